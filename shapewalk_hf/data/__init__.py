@@ -1,0 +1,1 @@
+"""Anchors, chains, splits and the `datasets` builder. Imports no torch."""

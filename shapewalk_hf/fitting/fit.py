@@ -1,0 +1,116 @@
+"""`fit`: a mesh or point cloud becomes a valid program shape."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from shapewalk_hf.fitting.matching import Target
+from shapewalk_hf.fitting.orientation import Pose, find_pose
+from shapewalk_hf.fitting.refinement import Candidate, Refiner, cheapest
+from shapewalk_hf.fitting.search import POLISH, Search
+from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
+from shapewalk_hf.fitting.starts import metres_per_unit, start_from
+from shapewalk_hf.geometry.arrays import Floats, floor_centre, transformed
+from shapewalk_hf.geometry.files import Surface, write_geometry
+from shapewalk_hf.geometry.neighbours import f_score
+from shapewalk_hf.programs.registry import categories, get_program
+from shapewalk_hf.programs.shape import Shape
+from shapewalk_hf.storage import PathLike, write_json
+
+PASSES = 3
+SCORE_POINTS, SCORE_REACH = 20_000, 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A program shape that stands in for a source.
+
+    Attributes:
+        shape: Always valid.
+        transform: 4x4, from the program's frame to the source's: a rotation, one scale and a translation.
+        score: From 0 to 1: the F-score of the two surfaces, within 1% of the source's diagonal.
+        true_size: Whether the source's unit is known, so that the shape's metres are real ones.
+        surface: The source's own geometry.
+    """
+
+    shape: Shape
+    transform: Floats
+    score: float
+    true_size: bool
+    surface: Surface
+
+    def placed(self) -> Surface:
+        """The program's mesh in the source's frame and units."""
+        return Surface(transformed(self.shape.assembly.vertices, self.transform), self.shape.assembly.faces)
+
+    def save(self, path: PathLike) -> None:
+        """Write the parameters and transform (`.json`), or the program's mesh in the source's frame."""
+        if Path(path).suffix.lower() != ".json":
+            write_geometry(path, *self.placed()[:2])
+            return
+        placement = {"transform": self.transform.tolist(), "score": self.score, "true_size": self.true_size}
+        write_json(path, "fit", {"category": self.shape.category, "params": self.shape.existing_params, **placement})
+
+
+def fit(
+    source: Source, category: str | None = None, up: str | None = None, front: str | None = None, units: str | None = None
+) -> Fit:
+    """Find the program shape closest to a source. What is `None` is worked out.
+
+    Args:
+        source: A `Shape`, a path, a `Trimesh`, a `Scene`, (N, 3) points, or the result of `fit` or `edit`.
+        category: "chair".
+        up: The source's upward axis, such as "+z".
+        front: The axis that it faces, such as "-y".
+        units: "m", "cm", "mm", "in" or "ft". Believed only if it gives a plausible size.
+    """
+    source, declared = opened(source), metres_in(units)
+    surface = surface_from(source)
+    if isinstance(source, Shape) and category in (None, source.category) and not source.problems():
+        return Fit(source, np.eye(4), 1.0, True, surface)
+    with threadpool_limits(1):  # The matrices are so small that threads only get in each other's way.
+        pose = pose_of(surface, category, up, front)
+        shape, transform, true_size = _fit_upright(surface, pose, declared or metres_in(surface.units))
+    placed = Surface(transformed(shape.assembly.vertices, transform), shape.assembly.faces)
+    return Fit(shape, transform, surface_score(placed, surface), true_size, surface)
+
+
+def pose_of(surface: Surface, category: str | None, up: str | None, front: str | None) -> Pose:
+    programs = [get_program(name) for name in (categories() if category is None else [category])]
+    return find_pose(surface.points(4096, np.random.default_rng(0)), programs, up, front)
+
+
+def surface_score(ours: Surface, theirs: Surface) -> float:
+    rng = np.random.default_rng(1)
+    reach = SCORE_REACH * float(np.linalg.norm(np.ptp(theirs.vertices, axis=0)))
+    return f_score(ours.points(SCORE_POINTS, rng), theirs.points(SCORE_POINTS, rng), reach)
+
+
+def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[Shape, Floats, bool]:
+    program, rng = pose.program, np.random.default_rng(0)
+    upright = surface.vertices @ pose.rotation
+    origin, size = floor_centre(upright), float(np.linalg.norm(np.ptp(upright, axis=0)))
+    unit_sized = Surface((upright - origin) / size, surface.faces)
+    points = unit_sized.points(10_000 if surface.faces is not None else min(len(upright), 10_000), rng)
+    guesses = program.guesses(points)
+    scale, true_size = metres_per_unit(program, guesses[0], declared and declared * size)
+
+    refiner = Refiner(program, Target(points * scale, unit_sized.points(1000, rng) * scale, 3000))
+    best = _search(refiner, [start_from(refiner, guess, scale) for guess in guesses])
+
+    transform = np.eye(4)
+    transform[:3, :3] = pose.rotation * size / scale
+    transform[:3, 3] = pose.rotation @ (origin + best.offset * size / scale)
+    return Shape(program, best.vector), transform, true_size
+
+
+def _search(refiner: Refiner, starts: list[Candidate]) -> Candidate:
+    search = Search(refiner)
+    best = cheapest(search.settle(start) for start in starts)
+    if not best.valid:  # The default is valid, and no step leads from a valid shape to one that is not.
+        best = cheapest([search.improve(best), search.settle(refiner.evaluate(refiner.program.defaults, best.offset))])
+    for _ in range(PASSES):
+        best = search.improve(best)
+    return search.simplify(search.settle(best, POLISH))

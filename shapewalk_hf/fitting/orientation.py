@@ -1,0 +1,121 @@
+"""Which way is up, which way is the front, and what kind of thing is it?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from shapewalk_hf.errors import unknown
+from shapewalk_hf.fitting.matching import Target
+from shapewalk_hf.fitting.refinement import Refiner, cheapest
+from shapewalk_hf.fitting.starts import metres_per_unit, start_from
+from shapewalk_hf.geometry.arrays import Floats, floor_centre
+from shapewalk_hf.geometry.neighbours import PointTree
+from shapewalk_hf.programs.program import Program
+
+AXES = {f"{sign}{name}": float(f"{sign}1") * np.eye(3)[index] for index, name in enumerate("xyz") for sign in "+-"}
+# What an unusual convention must earn, in units of the fit's cost.
+UP_PRICE = {"+y": 0.0, "+z": 0.025}
+ODD_UP_PRICE, ODD_FRONT_PRICE, TURNED_PRICE = 0.09, 0.035, 0.02
+USUAL_FRONT = {"+y": "+z", "+z": "-y"}
+SHORTLIST = 5
+
+
+@dataclass(frozen=True)
+class Pose:
+    """`rotation` has the program's x, y and z axes as its columns, in the source's frame."""
+
+    program: Program
+    rotation: Floats
+    price: float = 0.0
+
+
+def axis_name(text: str) -> str:
+    name = str(text).strip().lower()
+    name = name if name.startswith(("+", "-")) else f"+{name}"
+    if name not in AXES:
+        raise unknown("axis", text, AXES)
+    return name
+
+
+def find_pose(points: Floats, programs: Sequence[Program], up: str | None = None, front: str | None = None) -> Pose:
+    """The program and rotation that best explain (N, 3) points in random order, within what is given."""
+    up, front = up and axis_name(up), front and axis_name(front)
+    if up and front and up[1] == front[1]:
+        raise ValueError(f"Cannot use up={up!r} with front={front!r}: they must lie on different axes.")
+    points = points - points.mean(axis=0)
+    points = points / np.linalg.norm(np.ptp(points, axis=0))
+    poses = [Pose(program, *option) for option in _rotations(points, up, front) for program in programs]
+    if len(poses) == 1:
+        return poses[0]
+    trials = [_Trial(pose, points) for pose in poses]
+    shortlist = sorted(trials, key=lambda trial: trial.cost)[:SHORTLIST]
+    # The usual convention always gets a close look, however poor the first guess.
+    for trial in (shortlist := list(dict.fromkeys(shortlist + [trial for trial in trials if not trial.pose.price]))):
+        trial.look_closer()
+    return min(shortlist, key=lambda trial: trial.cost).pose
+
+
+class _Trial:
+    """A quick, coarse fit in one pose."""
+
+    def __init__(self, pose: Pose, points: Floats) -> None:
+        upright = points[:3000] @ pose.rotation
+        upright -= floor_centre(upright)
+        self.pose, self.guesses = pose, pose.program.guesses(upright)
+        self.scale = metres_per_unit(pose.program, self.guesses[0], None)[0]
+        self.refiner = Refiner(pose.program, Target(upright * self.scale, upright[:400] * self.scale, 1200))
+        self.starts = [start_from(self.refiner, guess, self.scale) for guess in self.guesses]
+        self.cost = min(start.misfit for start in self.starts) + pose.price
+
+    def look_closer(self) -> None:
+        everything = np.ones(len(self.pose.program.names), dtype=bool)
+        starts = sorted(self.starts, key=lambda start: start.misfit)[:2]
+        refined = cheapest(self.refiner.refine(start, everything, (5, 3, 2, 1.5), slide=True) for start in starts)
+        self.cost = refined.misfit + self.pose.price
+
+
+def _rotations(points: Floats, up: str | None, front: str | None) -> Iterator[tuple[Floats, float]]:
+    """Rotations worth trying, each with its price. Furniture is symmetric from left to right."""
+    ups = [name for name in AXES if up in (None, name) and (not front or name[1] != front[1])]
+    if front:
+        yield from ((_frame(AXES[name], AXES[front]), UP_PRICE.get(name, ODD_UP_PRICE)) for name in ups)
+        return
+    mirrors = {letter: _mirror_planes(points, "xyz".index(letter)) for letter in sorted({name[1] for name in ups})}
+    best = min(asymmetry for found in mirrors.values() for asymmetry, _ in found)
+    for name in ups:
+        usual = AXES[USUAL_FRONT[name]] if name in USUAL_FRONT else None
+        price = UP_PRICE.get(name, ODD_UP_PRICE)
+        if usual is not None:
+            yield _frame(AXES[name], usual), price
+        for asymmetry, normal in mirrors[name[1]]:
+            for facing in (np.cross(normal, AXES[name]), np.cross(AXES[name], normal)):
+                if asymmetry < best + 0.1 and (usual is None or facing @ usual < 1 - 1e-9):
+                    yield _frame(AXES[name], facing), price + ODD_FRONT_PRICE + TURNED_PRICE * (np.abs(facing).max() < 1)
+
+
+def _frame(up: Floats, front: Floats) -> Floats:
+    return np.column_stack([np.cross(up, front), up, front]) + 0.0
+
+
+def _mirror_planes(points: Floats, axis: int) -> list[tuple[float, Floats]]:
+    """Planes through an axis, each as the share of points that it fails to mirror, and its normal."""
+    tree, probes = PointTree(points[:4000]), points[-512:]
+    first, second = np.eye(3)[(axis + 1) % 3], np.eye(3)[(axis + 2) % 3]
+
+    def normal_at(degrees: float) -> Floats:
+        return np.asarray(np.cos(np.radians(degrees)) * first + np.sin(np.radians(degrees)) * second).round(12)
+
+    def asymmetry(degrees: float) -> float:
+        normal = normal_at(degrees)
+        squared = PointTree(probes - 2 * np.outer(probes @ normal, normal)).nearest_in(tree)[0]
+        return float((squared / (squared + 0.02**2)).mean())
+
+    angles = np.arange(0.0, 180.0, 6.0)
+    scan = np.array([asymmetry(angle) for angle in angles])
+    planes = [(scan[0], normal_at(0)), (scan[15], normal_at(90))]
+    turned = minimize_scalar(asymmetry, bounds=angles[scan.argmin()] + np.array([-6, 6]), method="bounded", options={"xatol": 0.1})
+    if turned.fun < min(scan[0], scan[15]) - 0.025:
+        planes += [(turned.fun, normal_at(turned.x)), (asymmetry(turned.x + 90), normal_at(turned.x + 90))]
+    return planes

@@ -1,0 +1,1 @@
+"""Solids, sampling, distances, rendering and mesh files. Knows nothing of furniture."""

@@ -1,0 +1,162 @@
+"""Kernels on closed parts: what is inside, what touches, and what stands."""
+
+import math
+
+import numpy as np
+
+from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
+from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, step
+
+
+@kernel
+def part_boxes(vertices: Floats, starts: Ints) -> Floats:
+    boxes = np.empty((len(starts) - 1, 2, 3))
+    for part in range(len(boxes)):
+        for axis in range(3):
+            low, high = np.inf, -np.inf
+            for vertex in range(starts[part], starts[part + 1]):
+                low, high = min(low, vertices[vertex, axis]), max(high, vertices[vertex, axis])
+            boxes[part, 0, axis], boxes[part, 1, axis] = low, high
+    return boxes
+
+
+@kernel
+def inside(points: Floats, owners: Ints, vertices: Floats, faces: Ints, starts: Ints, boxes: Floats) -> Bools:
+    """Counts signed crossings of a ray that goes straight up from each point."""
+    result = np.zeros(len(points), np.bool_)
+    for index in range(len(points)):
+        # Off the round numbers on which designed edges lie.
+        x, y, z = points[index, 0] + 1.37e-9, points[index, 1], points[index, 2] + 2.71e-9
+        for part in range(len(boxes)):
+            low, high = point_at(boxes[part], 0), point_at(boxes[part], 1)
+            if part == owners[index] or not (low[0] < x < high[0] and low[1] < y < high[1] and low[2] < z < high[2]):
+                continue
+            winding = 0
+            for face in range(starts[part], starts[part + 1]):
+                a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+                ax, bx, cx = vertices[a, 0] - x, vertices[b, 0] - x, vertices[c, 0] - x
+                if min(ax, bx, cx) > 0 or max(ax, bx, cx) < 0:
+                    continue
+                az, bz, cz = vertices[a, 2] - z, vertices[b, 2] - z, vertices[c, 2] - z
+                u, v, w = bz * cx - bx * cz, cz * ax - cx * az, az * bx - ax * bz
+                if min(u, v, w) > 0 or max(u, v, w) < 0:
+                    height = (u * vertices[a, 1] + v * vertices[b, 1] + w * vertices[c, 1]) / (u + v + w)
+                    if height > y:
+                        winding += 1 if u > 0 else -1
+            if winding > 0:
+                result[index] = True
+                break
+    return result
+
+
+@kernel
+def _overlap(first: Floats, i: int, second: Floats, j: int) -> bool:
+    for axis in range(3):
+        if first[i, 0, axis] > second[j, 1, axis] or first[i, 1, axis] < second[j, 0, axis]:
+            return False
+    return True
+
+
+@kernel
+def _faces_near(vertices: Floats, faces: Ints, start: int, end: int, boxes: Floats, part: int) -> tuple[Ints, Floats]:
+    """The faces in a range that reach into a part's box, and their own boxes."""
+    found, bounds = np.empty(end - start, np.int64), np.empty((end - start, 2, 3))
+    count = 0
+    for face in range(start, end):
+        for axis in range(3):
+            a, b, c = vertices[faces[face, 0], axis], vertices[faces[face, 1], axis], vertices[faces[face, 2], axis]
+            low, high = min(a, b, c), max(a, b, c)
+            if low > boxes[part, 1, axis] or high < boxes[part, 0, axis]:
+                break
+            bounds[count, 0, axis], bounds[count, 1, axis] = low, high
+        else:
+            found[count] = face
+            count += 1
+    return found[:count], bounds[:count]
+
+
+@kernel
+def _pierces(vertices: Floats, faces: Ints, one: int, other: int) -> bool:
+    """Does an edge of one face pass through the other?"""
+    origin = point_at(vertices, faces[other, 0])
+    side_u = between(vertices, faces[other, 0], faces[other, 1])
+    side_v = between(vertices, faces[other, 0], faces[other, 2])
+    for corner in range(3):
+        edge = between(vertices, faces[one, corner], faces[one, (corner + 1) % 3])
+        normal = cross(edge, side_v)
+        determinant = dot(side_u, normal)
+        if abs(determinant) < 1e-15:
+            continue
+        offset = step(point_at(vertices, faces[one, corner]), -1.0, origin)
+        turned = cross(offset, side_u)
+        u, v = dot(offset, normal) / determinant, dot(edge, turned) / determinant
+        if u >= 0 and v >= 0 and u + v <= 1 and 0 <= dot(side_v, turned) / determinant <= 1:
+            return True
+    return False
+
+
+@kernel
+def _surfaces_cross(a: int, b: int, vertices: Floats, faces: Ints, starts: Ints, boxes: Floats) -> bool:
+    if not _overlap(boxes, a, boxes, b):
+        return False
+    ours, our_boxes = _faces_near(vertices, faces, starts[a], starts[a + 1], boxes, b)
+    theirs, their_boxes = _faces_near(vertices, faces, starts[b], starts[b + 1], boxes, a)
+    for i in range(len(ours)):
+        for j in range(len(theirs)):
+            if _overlap(our_boxes, i, their_boxes, j) and (
+                _pierces(vertices, faces, ours[i], theirs[j]) or _pierces(vertices, faces, theirs[j], ours[i])
+            ):
+                return True
+    return False
+
+
+@kernel
+def pieces(vertices: Floats, faces: Ints, starts: Ints, boxes: Floats) -> Ints:
+    piece = np.arange(len(boxes))
+    for a in range(len(boxes)):
+        for b in range(a + 1, len(boxes)):
+            if piece[a] != piece[b] and _surfaces_cross(a, b, vertices, faces, starts, boxes):
+                kept, merged = min(piece[a], piece[b]), max(piece[a], piece[b])
+                for part in range(len(boxes)):
+                    if piece[part] == merged:
+                        piece[part] = kept
+    return piece
+
+
+@kernel
+def first_clash(pairs: Ints, vertices: Floats, faces: Ints, starts: Ints, boxes: Floats) -> int:
+    for index in range(len(pairs)):
+        if _surfaces_cross(pairs[index, 0], pairs[index, 1], vertices, faces, starts, boxes):
+            return index
+    return -1
+
+
+@kernel
+def volumes_and_centre(vertices: Floats, faces: Ints, starts: Ints) -> tuple[Floats, Floats]:
+    """Each part's signed volume, and the centre of mass of them all."""
+    volumes, moment = np.zeros(len(starts) - 1), (0.0, 0.0, 0.0)
+    for part in range(len(volumes)):
+        total = 0.0
+        for face in range(starts[part], starts[part + 1]):
+            a = point_at(vertices, faces[face, 0])
+            b = point_at(vertices, faces[face, 1])
+            c = point_at(vertices, faces[face, 2])
+            volume = dot(a, cross(b, c)) / 6
+            total += volume
+            moment = step(moment, volume / 4, step(step(a, 1.0, b), 1.0, c))
+        volumes[part] = total
+    return volumes, np.array(moment) / volumes.sum()
+
+
+@kernel
+def footing(vertices: Floats, centre: Floats, floor: float) -> float:
+    """How far inside the outline of the vertices below `floor` the centre lies; negative if outside."""
+    feet = np.flatnonzero(vertices[:, 1] < floor)
+    margin = np.inf
+    for turn in range(48):
+        x, z = math.cos(turn * math.pi / 24), math.sin(turn * math.pi / 24)
+        reach = -np.inf
+        for foot in feet:
+            reach = max(reach, (vertices[foot, 0] - centre[0]) * x + (vertices[foot, 2] - centre[2]) * z)
+        margin = min(margin, reach)
+    return margin

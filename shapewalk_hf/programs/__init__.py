@@ -1,0 +1,1 @@
+"""Shape programs: parameter trees, validity, and the categories made of shared parts."""

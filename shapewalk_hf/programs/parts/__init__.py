@@ -1,0 +1,1 @@
+"""Parts that chairs and tables share. Each module declares its parameters beside its solids."""

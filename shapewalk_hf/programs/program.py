@@ -1,0 +1,186 @@
+"""A shape program: a tree of parameters, and the function that lists their solids."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import numpy as np
+
+from shapewalk_hf.errors import unknown
+from shapewalk_hf.geometry.arrays import Bools, Floats, Ints
+from shapewalk_hf.geometry.assembly import Assembly
+from shapewalk_hf.geometry.solids import Solid
+from shapewalk_hf.programs.parameters import Amount, Choice, Parameter, Value
+
+Values = SimpleNamespace
+"""Parameter values as attributes."""
+
+Style = Mapping[str, Value | tuple[float, float] | list[Value]]
+"""A family of designs: for some parameters, a value, a (low, high) range or a list to pick from."""
+
+
+class Guess(NamedTuple):
+    """Rough values, with lengths in the units of the cloud measured, and the z of the program's origin in it."""
+
+    values: dict[str, Value]
+    z: float = 0.0
+
+
+SETTLING = 0.004  # A tilted runner misses the floor by a little; the shape is moved by up to this.
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """Everything that is particular to one category.
+
+    Attributes:
+        category: "chair".
+        parameters: Parents before their children.
+        solids: Lists the solids of a shape, in metres, +y up, facing +z, standing on y = 0.
+        styles: What random shapes are drawn from, by name, each with its weight.
+        rules: Lists what is wrong with values that make sound geometry but no sensible object.
+        apart: Pairs of part-name prefixes whose parts must not run into each other.
+        guesses: Rough parameter values, measured on an upright (N, 3) cloud that stands on the origin.
+        size_parameters: Lengths that stay near their defaults in real objects, and so give a scale.
+        synonyms: Other words for those in the parameters' vocabulary.
+    """
+
+    category: str
+    parameters: Sequence[Parameter]
+    solids: Callable[[Values], list[Solid]]
+    styles: Mapping[str, tuple[float, Style]]
+    guesses: Callable[[Floats], list[Guess]]
+    size_parameters: Sequence[str]
+    rules: Callable[[Values], Iterable[str]] = lambda values: ()
+    apart: Sequence[tuple[str, str]] = ()
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    _existing: dict[bytes, Bools] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.parameters)
+
+    @cached_property
+    def defaults(self) -> Floats:
+        return np.array([parameter.default_number for parameter in self.parameters])
+
+    @cached_property
+    def limits(self) -> Floats:
+        """(3, P): lows, highs and steps."""
+        return np.array([parameter.limits for parameter in self.parameters], dtype=np.float64).T.copy()
+
+    @cached_property
+    def continuous(self) -> Bools:
+        return np.array([isinstance(parameter, Amount) for parameter in self.parameters])
+
+    @cached_property
+    def discrete(self) -> Ints:
+        return np.flatnonzero(~self.continuous)
+
+    @cached_property
+    def conditions(self) -> list[list[tuple[int, set[float]]]]:
+        """For each parameter, its parents and the numbers that they must hold."""
+        return [
+            [
+                (parent := self.index(name), {self.parameters[parent].number(value) for value in _several(allowed)})
+                for name, allowed in parameter.when.items()
+            ]
+            for parameter in self.parameters
+        ]
+
+    @cached_property
+    def _decoders(self) -> list[tuple[int, list[Value]]]:
+        return [
+            (index, [self.parameters[index].value(number) for number in range(int(self.limits[1, index]) + 1)])
+            for index in self.discrete.tolist()
+        ]
+
+    def index(self, name: str) -> int:
+        if name not in self.names:
+            raise unknown(f"{self.category} parameter", name, self.names)
+        return self.names.index(name)
+
+    def existing(self, vector: Floats) -> Bools:
+        """Which parameters exist, given their parents' values. Do not modify the result."""
+        key = vector[self.discrete].tobytes()
+        found = self._existing.get(key)
+        if found is None:
+            numbers, flags = vector.tolist(), [True] * len(vector)
+            for index, condition in enumerate(self.conditions):
+                for parent, allowed in condition:
+                    if not flags[parent] or numbers[parent] not in allowed:
+                        flags[index] = False
+            if len(self._existing) > 4096:
+                self._existing.clear()
+            found = self._existing[key] = np.array(flags)
+        return found
+
+    def canonical(self, vector: Floats) -> Floats:
+        """The vector with every parameter that does not exist at its default."""
+        return np.where(self.existing(vector), vector, self.defaults) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+    def snapped(self, vector: Floats) -> Floats:
+        """The nearest vector on the grid."""
+        low, high, step = self.limits
+        return self.canonical((low + step * ((vector.clip(low, high) - low) / step).round()).round(6))
+
+    def checked(self, vector: Floats) -> Floats:
+        """The canonical form of a caller's vector. Raises `ValueError` for a number that is not allowed."""
+        if vector.shape != self.defaults.shape:
+            raise ValueError(f"A {self.category} vector has {len(self.names)} numbers; got shape {vector.shape}.")
+        low, high, _ = self.limits
+        allowed = (vector >= low) & (vector <= high) & (self.continuous | (vector == vector.round()))
+        if not allowed.all():
+            index = int(allowed.argmin())
+            kind = "a number" if self.continuous[index] else "a whole number"
+            raise ValueError(
+                f"Cannot set {self.names[index]} to {vector[index]:g}: "
+                f"use {kind} from {low[index]:g} to {high[index]:g}."
+            )
+        return self.canonical(vector)
+
+    def with_values(self, vector: Floats, values: Mapping[str, object]) -> Floats:
+        """A copy with some parameters set by name, whether or not they exist."""
+        vector = vector.copy()
+        for name, value in values.items():
+            index = self.index(name)
+            vector[index] = self.parameters[index].number(value)
+        return vector
+
+    def named(self, vector: Floats) -> dict[str, Value]:
+        values = vector.tolist()
+        for index, decoded in self._decoders:
+            values[index] = decoded[int(values[index])]
+        return dict(zip(self.names, values, strict=True))
+
+    def assemble(self, values: Values) -> Assembly:
+        assembly = Assembly.of(self.solids(values))
+        heights = assembly.vertices[:, 1]
+        heights -= min(max(heights.min(), -SETTLING), SETTLING)
+        return assembly
+
+    def values(self, vector: Floats) -> Values:
+        return Values(**self.named(vector))
+
+    def build(self, vector: Floats) -> Assembly:
+        return self.assemble(self.values(vector))
+
+    def requirement(self, index: int) -> str:
+        """The condition under which a parameter exists, in words."""
+        return " and ".join(
+            f"{name} is {' or '.join(map(str, _several(allowed)))}"
+            for name, allowed in self.parameters[index].when.items()
+        )
+
+    def layout(self) -> dict[str, list[str]]:
+        """The columns of a vector by name, each with its options if it is a choice."""
+        return {
+            parameter.name: list(parameter.options) if isinstance(parameter, Choice) else []
+            for parameter in self.parameters
+        }
+
+
+def _several(allowed: Value | tuple[Value, ...]) -> tuple[Value, ...]:
+    return allowed if isinstance(allowed, tuple) else (allowed,)

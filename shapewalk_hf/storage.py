@@ -1,0 +1,54 @@
+"""Writing that leaves nothing half done, and JSON files that carry a format version."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+PathLike = str | os.PathLike[str]
+
+ASSETS = Path(__file__).parent / "assets"
+FORMAT_VERSION = 1
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[Path]:
+    """A scratch path for a file or new folder, which takes the place of `path` once it is whole."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=path.parent))
+    try:
+        yield scratch / path.name
+        if path.is_dir() and not (scratch / path.name).is_dir():
+            raise IsADirectoryError(f"Cannot write {path}: it is a folder. Give a file name.")
+        os.replace(scratch / path.name, path)
+    finally:
+        shutil.rmtree(scratch)
+
+
+def write_json(path: PathLike, kind: str, content: Mapping[str, Any]) -> None:
+    document = {"format": f"shapewalk/{kind}", "version": FORMAT_VERSION, **content}
+    with writing(path) as scratch:
+        scratch.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+@contextmanager
+def reading_json(path: PathLike, *kinds: str) -> Iterator[dict[str, Any]]:
+    """The content of a file from `write_json`. Whatever goes wrong in using it names the file."""
+    try:
+        document = json.loads(Path(path).read_bytes())
+        if not isinstance(document, dict) or document.get("format") not in [f"shapewalk/{kind}" for kind in kinds]:
+            raise ValueError(f"it is not a ShapeWalk {' or '.join(kinds)} file.")
+        if document["version"] > FORMAT_VERSION:
+            raise ValueError(f"it has format version {document['version']}. Upgrade shapewalk_hf to open it.")
+        yield document
+    except KeyError as error:
+        raise ValueError(f"Cannot read {path}: it has no {error} entry.") from error
+    except json.JSONDecodeError as error:
+        raise ValueError(f"Cannot read {path}: it is not valid JSON ({error}).") from error
+    except (ValueError, TypeError, AttributeError) as error:
+        raise ValueError(f"Cannot read {path}: {error}") from error
