@@ -1,1 +1,37 @@
+"""Language-guided 3D shape editing. Importing this package registers `load_dataset("shapewalk", ...)`."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from shapewalk_hf.data.registration import register
+
+if TYPE_CHECKING:
+    from shapewalk_hf.data.anchors import load_anchors
+    from shapewalk_hf.editing.editor import ShapeEditor
+    from shapewalk_hf.fitting.fit import Fit, fit
+    from shapewalk_hf.geometry.neighbours import chamfer_distance
+    from shapewalk_hf.programs.shape import Shape
+
+__all__ = ["Fit", "Shape", "ShapeEditor", "chamfer_distance", "fit", "load_anchors"]
+
+# Loaded on first use: the editors bring in torch, and the rest Numba.
+_MODULES = {
+    "Fit": "fitting.fit",
+    "Shape": "programs.shape",
+    "ShapeEditor": "editing.editor",
+    "chamfer_distance": "geometry.neighbours",
+    "fit": "fitting.fit",
+    "load_anchors": "data.anchors",
+}
+
+register()
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

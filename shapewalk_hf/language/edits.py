@@ -1,0 +1,69 @@
+"""What an edit is, read from the two vectors that it joins."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.programs.parameters import Amount, Choice, Count, Parameter, Value
+from shapewalk_hf.programs.program import Program
+
+STRONGEST = 9
+INTENSITY_POWER = 0.7  # Most edits are small, so the scale is finer at its low end.
+
+
+@dataclass(frozen=True)
+class Change:
+    """One parameter going from one number to another."""
+
+    parameter: Parameter
+    before: float
+    after: float
+
+    @property
+    def values(self) -> tuple[Value, Value]:
+        return self.parameter.value(self.before), self.parameter.value(self.after)
+
+    @property
+    def direction(self) -> str:
+        """increase, decrease, add, remove or replace."""
+        if isinstance(self.parameter, Amount | Count):
+            return "increase" if self.after > self.before else "decrease"
+        if isinstance(self.parameter, Choice):
+            old, new = self.values
+            return "add" if old == "none" else "remove" if new == "none" else "replace"
+        return "add" if self.after else "remove"
+
+    @property
+    def intensity(self) -> int:
+        """From 1 to 9, by the share of the parameter's range that it covers. A change of kind is 9."""
+        if not isinstance(self.parameter, Amount | Count):
+            return STRONGEST
+        low, high, _ = self.parameter.limits
+        return max(1, math.ceil(STRONGEST * (abs(self.after - self.before) / (high - low)) ** INTENSITY_POWER - 1e-6))
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`changes` are what an instruction asks for; `parameters` also names the children that come or go with them."""
+
+    changes: tuple[Change, ...]
+    parameters: tuple[str, ...]
+
+    @classmethod
+    def between(cls, program: Program, before: Floats, after: Floats) -> "Edit":
+        changed = np.flatnonzero(before != after).tolist()
+        lasting = program.existing(before) & program.existing(after)
+        changes = (Change(program.parameters[i], float(before[i]), float(after[i])) for i in changed if lasting[i])
+        return cls(tuple(changes), tuple(program.names[index] for index in changed))
+
+    def record(self) -> dict[str, object]:
+        """As it stands in a dataset row."""
+        directions = {change.direction for change in self.changes}
+        return {
+            "parameters": list(self.parameters),
+            "parts": list(dict.fromkeys(change.parameter.part for change in self.changes)),
+            "direction": directions.pop() if len(directions) == 1 else "mixed",
+            "intensity": max(change.intensity for change in self.changes),
+        }

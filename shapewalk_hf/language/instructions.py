@@ -1,0 +1,122 @@
+"""Instructions that are true of an edit, made from the words that its parameters declare."""
+
+import random
+import re
+from collections.abc import Mapping, Sequence
+
+from shapewalk_hf.language.edits import Change, Edit
+from shapewalk_hf.programs.parameters import Amount, Choice, Count, Switch, removals
+from shapewalk_hf.programs.program import Program
+
+VARIANTS = 3  # Instructions besides the rule-based one.
+UNQUALIFIED = 0.25  # How often a variant does not say how much.
+SYNONYM_CHANCE = 0.3
+
+# For intensities 1 to 9: what follows a command, and what comes before a comparative. No word serves two.
+ADVERBS = (
+    ("very slightly|just a touch|a tiny bit", "very slightly|just a touch|a tiny bit"),
+    ("slightly|a little|a bit", "slightly|a little|a bit"),
+    ("somewhat|modestly", "somewhat|modestly"),
+    ("moderately|noticeably|a fair amount", "moderately|noticeably"),
+    ("considerably|quite a bit", "considerably|quite a bit"),
+    ("a lot|significantly", "a lot|much|significantly"),
+    ("substantially|greatly", "substantially|far"),
+    ("hugely|enormously", "hugely|vastly"),
+    ("drastically|dramatically", "drastically|dramatically"),
+)
+VERBS = {True: "increase|boost", False: "decrease|reduce"}
+NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
+AFTER, BEFORE = "{after}", "{before}"  # Where a wording takes its adverb.
+
+
+def instructions(program: Program, edit: Edit, rng: random.Random) -> list[str]:
+    """The rule-based instruction, which depends on the edit alone, then distinct variants."""
+    options = [wordings(change) for change in edit.changes]
+    texts = [sentence([_qualified(found[0], change, None) for found, change in zip(options, edit.changes, strict=True)])]
+    for _ in range(4 * VARIANTS):
+        clauses = [_qualified(rng.choice(found), change, rng) for found, change in zip(options, edit.changes, strict=True)]
+        text = sentence(rng.sample(clauses, len(clauses)))
+        if rng.random() < SYNONYM_CHANCE:
+            text = with_synonyms(text, program.synonyms)
+        if text not in texts:
+            texts.append(text)
+        if len(texts) > VARIANTS:
+            break
+    return texts
+
+
+def wordings(change: Change) -> list[str]:
+    """Every clause for a change, the rule-based one first, with `AFTER` or `BEFORE` where an adverb may go."""
+    parameter, rises = change.parameter, change.after > change.before
+    if isinstance(parameter, Amount):
+        return _amount_wordings(parameter, rises)
+    if isinstance(parameter, Count):
+        return _count_wordings(parameter, int(change.before), int(change.after))
+    if isinstance(parameter, Switch):
+        return _split(parameter.on if rises else parameter.off)
+    assert isinstance(parameter, Choice)
+    return _choice_wordings(parameter, *map(str, change.values))
+
+
+def sentence(clauses: Sequence[str]) -> str:
+    text = clauses[0] if len(clauses) == 1 else f"{', '.join(clauses[:-1])} and {clauses[-1]}"
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def with_synonyms(text: str, synonyms: Mapping[str, str]) -> str:
+    return re.sub(r"[a-z]+", lambda word: synonyms.get(word[0], word[0]), text)
+
+
+def _amount_wordings(parameter: Amount, rises: bool) -> list[str]:
+    words = parameter.words
+    commands = _split(words.up if rises else words.down)
+    by_noun = [f"{verb} the {noun}" for noun in _split(words.noun) for verb in _split(VERBS[rises])]
+    inverted = [f"{verb} the {noun}" for noun in _split(words.inverse) for verb in _split(VERBS[not rises])]
+    comparisons = [
+        template.format(subject, f"{BEFORE} {comparative}")
+        for subject in _split(words.subject)
+        for comparative in _split(words.more if rises else words.less)
+        for template in ("make {} {}", "{} should be {}")
+    ]
+    # Where a parameter has no adjective, its noun is a mouthful and the command reads better.
+    plain = by_noun + commands if words.subject else commands + by_noun
+    return [f"{clause} {AFTER}" for clause in plain + inverted] + comparisons
+
+
+def _count_wordings(parameter: Count, old: int, new: int) -> list[str]:
+    def counted(count: int, between: str = "") -> list[str]:
+        noun = parameter.one if count == 1 else parameter.many
+        return [f"{number} {between}{noun}" for number in (*NUMBERS[count : count + 1], count)]
+
+    rises, step = new > old, abs(new - old)
+    return [
+        *(f"{verb} the number of {parameter.many} to {new}" for verb in (_split(VERBS[rises])[0], "change")),
+        *(f"{verb} {things}" for verb in ("use", "give it exactly") for things in counted(new)),
+        *(f"add {things}" for things in counted(step, "more ") if rises),
+        *(f"use {things}" for things in counted(step, "fewer ") if not rises),
+        f"use {'more' if rises else 'fewer'} {parameter.many}",
+    ]
+
+
+def _choice_wordings(parameter: Choice, old: str, new: str) -> list[str]:
+    olds, news = _split(parameter.options[old]), _split(parameter.options[new])
+    if new == "none":
+        return [clause for name in news for clause in _split(removals(name))]
+    if old == "none":
+        vague = [f"add {name.removeprefix('the ')}" for name in olds]
+        return [f"{verb} {name}" for name in news for verb in ("add", "give it", "fit it with")] + vague
+    former = re.sub(r"^(an? )?", "the ", olds[0], count=1)
+    return [f"{verb} {name}" for name in news for verb in ("change to", "switch to", "give it", f"replace {former} with")]
+
+
+def _qualified(wording: str, change: Change, rng: random.Random | None) -> str:
+    """A wording with the adverb of its change's intensity: the first, or with `rng` any or none."""
+    if "{" not in wording:
+        return wording
+    adverbs = _split(ADVERBS[change.intensity - 1][BEFORE in wording])
+    adverb = adverbs[0] if rng is None else "" if rng.random() < UNQUALIFIED else rng.choice(adverbs)
+    return " ".join(wording.format(after=adverb, before=adverb).split())
+
+
+def _split(synonyms: str) -> list[str]:
+    return synonyms.split("|") if synonyms else []
