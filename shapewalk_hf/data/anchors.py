@@ -39,7 +39,9 @@ def anchor_file(category: str, path: PathLike | None = None) -> Path:
     """The given file, or the one bundled for a category."""
     found = ASSETS / "anchors" / f"{get_program(category).category}.json" if path is None else Path(path)
     if not found.is_file():
-        raise FileNotFoundError(f"There are no anchors at {found}. Make some with: shapewalk fit FOLDER -o anchors.json")
+        raise FileNotFoundError(
+            f"There are no anchors at {found}. Make some with: shapewalk fit FOLDER -o anchors.json"
+        )
     return found
 
 
@@ -48,8 +50,12 @@ def load_anchors(category: str = "chair", path: PathLike | None = None) -> list[
     with reading_json(anchor_file(category, path), "anchors") as document:
         anchors = [
             Anchor(
-                entry["name"], entry["family"], Shape.from_params(category, entry["params"]), entry["score"],
-                tuple(map(float, entry["appearance"].split())), entry["credit"],
+                entry["name"],
+                entry["family"],
+                Shape.from_params(category, entry["params"]),
+                entry["score"],
+                tuple(map(float, entry["appearance"].split())),
+                entry["credit"],
             )
             for entry in document["anchors"]
             if entry["category"] == category
@@ -66,8 +72,12 @@ def load_anchors(category: str = "chair", path: PathLike | None = None) -> list[
 def save_anchors(path: PathLike, anchors: Sequence[Anchor], dropped: Sequence[str] = ()) -> None:
     entries = [
         {
-            "name": anchor.name, "category": anchor.shape.category, "family": anchor.family, "credit": dict(anchor.credit),
-            "score": round(anchor.score, 3), "appearance": " ".join(f"{value:.3g}" for value in anchor.appearance),
+            "name": anchor.name,
+            "category": anchor.shape.category,
+            "family": anchor.family,
+            "credit": dict(anchor.credit),
+            "score": round(anchor.score, 3),
+            "appearance": " ".join(f"{value:.3g}" for value in anchor.appearance),
             "params": anchor.shape.existing_params,
         }
         for anchor in anchors

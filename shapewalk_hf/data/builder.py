@@ -73,8 +73,14 @@ class ShapeWalk(datasets.GeneratorBasedBuilder):
         return self.config.chains()
 
     def _info(self) -> datasets.DatasetInfo:
-        vector = {"version": FORMAT_VERSION, "category": self.config.category, "parameters": self.chains.program.layout()}
-        return datasets.DatasetInfo(description=json.dumps(vector), features=self.config.layout().features(), license="Apache-2.0")
+        vector = {
+            "version": FORMAT_VERSION,
+            "category": self.config.category,
+            "parameters": self.chains.program.layout(),
+        }
+        return datasets.DatasetInfo(
+            description=json.dumps(vector), features=self.config.layout().features(), license="Apache-2.0"
+        )
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
         total, period = self.config.num_chains, len(CHAIN_SPLITS)

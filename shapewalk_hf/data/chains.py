@@ -64,14 +64,19 @@ class Chains:
         """Changes with the options, the anchors' content and the generating code."""
         anchors = anchor_file(self.category, self.anchors).read_bytes() if self.config == "realistic" else b""
         options = (self.config, self.category, int(self.seed), *map(self._random_option, RANDOM_DEFAULTS))
-        return fingerprint(options, anchors, self.program.parameters, code_fingerprint("geometry", "programs", "language", "data"))
+        return fingerprint(
+            options, anchors, self.program.parameters, code_fingerprint("geometry", "programs", "language", "data")
+        )
 
     def __getitem__(self, chain_id: int) -> Row:
         split, program = split_of_chain(chain_id), self.program
         rng = np.random.default_rng([self.seed, chain_id, CONFIGS.index(self.config)])
         if self.config == "realistic":
             chain = self._realistic[split].draw(rng)
-            vectors, origin = chain.vectors, {"level": chain.level, "anchors": list(chain.anchors), "derived": list(chain.derived)}
+            vectors, origin = (
+                chain.vectors,
+                {"level": chain.level, "anchors": list(chain.anchors), "derived": list(chain.derived)},
+            )
         else:
             vectors = RandomChains(program, split, *map(self._random_option, RANDOM_DEFAULTS)).draw(rng)
             origin = {"level": 0, "anchors": [], "derived": []}
@@ -94,10 +99,16 @@ class Chains:
     @cached_property
     def _realistic(self) -> dict[str, RealisticChains]:
         anchors = load_anchors(self.category, self.anchors)
-        distinct: list[Anchor] = list({anchor.shape: anchor for anchor in anchors}.values())  # Twins could straddle splits.
+        distinct: list[Anchor] = list(
+            {anchor.shape: anchor for anchor in anchors}.values()
+        )  # Twins could straddle splits.
         by_split = {split: [anchor for anchor in distinct if anchor.split == split] for split in SPLITS}
         if all(len(members) < 2 for members in by_split.values()):
             raise ValueError(f"No split of {self.anchors} has two {self.category} anchors to join. Fit more meshes.")
         distances = visual_distances(distinct)
         span = (float(distances.min()), float(distances.max()))
-        return {split: RealisticChains(self.program, members, span) for split, members in by_split.items() if len(members) > 1}
+        return {
+            split: RealisticChains(self.program, members, span)
+            for split, members in by_split.items()
+            if len(members) > 1
+        }

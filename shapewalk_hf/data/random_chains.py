@@ -52,7 +52,10 @@ class RandomChains:
             vector = walk.toward(indices, goal)
             if split_of_vector(vector) != self.split or any((vector == seen).all() for seen in walk.vectors):
                 continue
-            if len(Edit.between(program, current, vector).changes) == len(indices) and walk.step(indices, goal, whole=True) == "taken":
+            if (
+                len(Edit.between(program, current, vector).changes) == len(indices)
+                and walk.step(indices, goal, whole=True) == "taken"
+            ):
                 return True
         return False
 
@@ -71,5 +74,7 @@ def _rarity(program: Program) -> Floats:
     """Odds that favour the parameters that few shapes have."""
     rng = np.random.default_rng(0)
     weights, styles = zip(*program.styles.values(), strict=True)
-    shares = [np.mean([program.existing(styled_vector(program, style, rng)) for _ in range(20)], axis=0) for style in styles]
+    shares = [
+        np.mean([program.existing(styled_vector(program, style, rng)) for _ in range(20)], axis=0) for style in styles
+    ]
     return np.asarray(1 / (np.average(shares, axis=0, weights=weights) + 0.02))

@@ -54,9 +54,13 @@ class RealisticChains:
             start, goal = (self._derive(self.vectors[index], rng) for index in (first, last))
             if vectors := self._walk(start, goal, rng):
                 derived = (bool((start != self.vectors[first]).any()), bool((goal != self.vectors[last]).any()))
-                return RealisticChain(vectors, int(self.levels[pair]), (self.anchors[first].name, self.anchors[last].name), derived)
+                return RealisticChain(
+                    vectors, int(self.levels[pair]), (self.anchors[first].name, self.anchors[last].name), derived
+                )
         names = ", ".join(anchor.name for anchor in self.anchors[:5])
-        raise ValueError(f"No chain of {FEWEST_EDITS} or more valid edits joins the anchors {names}. Add more varied meshes.")
+        raise ValueError(
+            f"No chain of {FEWEST_EDITS} or more valid edits joins the anchors {names}. Add more varied meshes."
+        )
 
     def _derive(self, vector: Floats, rng: np.random.Generator) -> Floats:
         """Most often a valid relative of an anchor: jittered, and perhaps with a part of another in the split."""

@@ -42,7 +42,9 @@ class Layout:
             own = {_plural(name): List(feature) for name, feature in of_shape.items()}
             own |= {"edit_vectors": List(vector), "instructions": List(texts), "edits": List(edit)}
         else:
-            own = {"step": Value("int32")} | {f"{end}_{name}": feature for name, feature in of_shape.items() for end in ("source", "target")}
+            own = {"step": Value("int32")} | {
+                f"{end}_{name}": feature for name, feature in of_shape.items() for end in ("source", "target")
+            }
             own |= {"edit_vector": vector, "instructions": texts, "edit": edit}
         origin = {"level": Value("int8"), "anchors": texts, "derived": List(Value("bool"))}
         return Features({"chain_id": Value("int64"), "category": Value("string"), **own, **origin})
@@ -54,18 +56,34 @@ class Layout:
             return
         common = {name: chain[name] for name in ("chain_id", "category", "level", "anchors", "derived")}
         for step, edit in enumerate(chain["edits"]):
-            ends = {f"{end}_{name}": values[step + offset] for name, values in of_shapes.items() for offset, end in enumerate(("source", "target"))}
-            yield {**common, **ends, "step": step, "edit_vector": chain["edit_vectors"][step], "instructions": chain["instructions"][step], "edit": edit}
+            ends = {
+                f"{end}_{name}": values[step + offset]
+                for name, values in of_shapes.items()
+                for offset, end in enumerate(("source", "target"))
+            }
+            yield {
+                **common,
+                **ends,
+                "step": step,
+                "edit_vector": chain["edit_vectors"][step],
+                "instructions": chain["instructions"][step],
+                "edit": edit,
+            }
 
     def _geometry(self, chain: Row) -> Row:
         columns: Row = {}
-        shapes = [Shape.from_vector(chain["category"], vector) for vector in chain["params"] if self.num_points or self.meshes]
+        shapes = [
+            Shape.from_vector(chain["category"], vector) for vector in chain["params"] if self.num_points or self.meshes
+        ]
         if self.num_points:
             seeds = np.random.SeedSequence(chain["chain_id"]).generate_state(len(shapes)).tolist()
             columns["points"] = [shape.points(self.num_points, seed) for shape, seed in zip(shapes, seeds, strict=True)]
         if self.meshes:
             names = (f"{chain['chain_id']}_{index}.ply" for index in range(len(shapes)))
-            columns["mesh"] = [{"bytes": shape.mesh().export(file_type="ply"), "path": name} for shape, name in zip(shapes, names, strict=True)]
+            columns["mesh"] = [
+                {"bytes": shape.mesh().export(file_type="ply"), "path": name}
+                for shape, name in zip(shapes, names, strict=True)
+            ]
         return columns
 
 

@@ -20,7 +20,9 @@ class Walk:
         vector[indices] = goal[indices]
         return self.program.canonical(np.where(self.program.existing(self.vectors[-1]), vector, goal))
 
-    def step(self, indices: Sequence[int], goal: Floats, whole: bool = False) -> Literal["taken", "invalid", "invisible"]:
+    def step(
+        self, indices: Sequence[int], goal: Floats, whole: bool = False
+    ) -> Literal["taken", "invalid", "invisible"]:
         """Move `toward` the goal. Changes that do not show are left out or, with `whole`, stop the step."""
         vector = self.toward(indices, goal)
         assembly = valid_assembly(self.program, vector)

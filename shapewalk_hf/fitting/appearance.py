@@ -23,7 +23,9 @@ class Appearance:
     def features(self, surfaces: Sequence[Surface]) -> Floats:
         """(N, D), for upright surfaces of any size."""
         views = [
-            np.asarray(render(*surface[:2], size=224, camera=Camera.framing(surface.vertices, azimuth=turn, elevation=rise)))
+            np.asarray(
+                render(*surface[:2], size=224, camera=Camera.framing(surface.vertices, azimuth=turn, elevation=rise))
+            )
             for surface in surfaces
             for turn, rise in VIEWS
         ]

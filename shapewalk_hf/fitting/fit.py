@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 
 from shapewalk_hf.fitting.matching import Target
 from shapewalk_hf.fitting.orientation import Pose, find_pose
-from shapewalk_hf.fitting.refinement import Candidate, Refiner, cheapest
-from shapewalk_hf.fitting.search import POLISH, Search
+from shapewalk_hf.fitting.refinement import Refiner
+from shapewalk_hf.fitting.search import Search
 from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
 from shapewalk_hf.fitting.starts import metres_per_unit, start_from
 from shapewalk_hf.geometry.arrays import Floats, floor_centre, transformed
@@ -19,7 +19,6 @@ from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.storage import PathLike, write_json
 
-PASSES = 3
 SCORE_POINTS, SCORE_REACH = 20_000, 0.01
 
 
@@ -55,7 +54,11 @@ class Fit:
 
 
 def fit(
-    source: Source, category: str | None = None, up: str | None = None, front: str | None = None, units: str | None = None
+    source: Source,
+    category: str | None = None,
+    up: str | None = None,
+    front: str | None = None,
+    units: str | None = None,
 ) -> Fit:
     """Find the program shape closest to a source. What is `None` is worked out.
 
@@ -92,25 +95,16 @@ def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[
     program, rng = pose.program, np.random.default_rng(0)
     upright = surface.vertices @ pose.rotation
     origin, size = floor_centre(upright), float(np.linalg.norm(np.ptp(upright, axis=0)))
-    unit_sized = Surface((upright - origin) / size, surface.faces)
-    points = unit_sized.points(10_000 if surface.faces is not None else min(len(upright), 10_000), rng)
-    guesses = program.guesses(points)
+    unit_sized = (upright - origin) / size
+    guesses = program.guesses(Surface(unit_sized, surface.faces).points(10_000, rng))
     scale, true_size = metres_per_unit(program, guesses[0], declared and declared * size)
 
-    refiner = Refiner(program, Target(points * scale, unit_sized.points(1000, rng) * scale, 3000))
-    best = _search(refiner, [start_from(refiner, guess, scale) for guess in guesses])
+    refiner = Refiner(
+        program, Target(Surface(unit_sized * scale, surface.faces), points=10_000, probes=1000, samples=3000)
+    )
+    best = Search(refiner).run([start_from(refiner, guess, scale) for guess in guesses])
 
     transform = np.eye(4)
     transform[:3, :3] = pose.rotation * size / scale
     transform[:3, 3] = pose.rotation @ (origin + best.offset * size / scale)
     return Shape(program, best.vector), transform, true_size
-
-
-def _search(refiner: Refiner, starts: list[Candidate]) -> Candidate:
-    search = Search(refiner)
-    best = cheapest(search.settle(start) for start in starts)
-    if not best.valid:  # The default is valid, and no step leads from a valid shape to one that is not.
-        best = cheapest([search.improve(best), search.settle(refiner.evaluate(refiner.program.defaults, best.offset))])
-    for _ in range(PASSES):
-        best = search.improve(best)
-    return search.simplify(search.settle(best, POLISH))

@@ -37,14 +37,22 @@ class Reconstruction:
 
 
 def mesh_files(folder: PathLike) -> list[Path]:
-    paths = sorted(path for path in Path(folder).rglob("*") if path.suffix.lower() in READ_SUFFIXES and not path.name.startswith("."))
+    paths = sorted(
+        path
+        for path in Path(folder).rglob("*")
+        if path.suffix.lower() in READ_SUFFIXES and not path.name.startswith(".")
+    )
     if not paths:
         raise ValueError(f"Cannot fit {folder}: it holds no file that ends in {', '.join(READ_SUFFIXES)}.")
     return paths
 
 
 def fit_folder(
-    folder: PathLike, *, workers: int | None = None, on_file: Callable[[Path], None] = lambda path: None, **options: str | None
+    folder: PathLike,
+    *,
+    workers: int | None = None,
+    on_file: Callable[[Path], None] = lambda path: None,
+    **options: str | None,
 ) -> Reconstruction:
     """Fit every mesh under a folder with `fit`'s options, and drop the 8% that look least like their mesh.
 
@@ -80,7 +88,9 @@ def fit_folder(
     return Reconstruction(kept, [anchors[index].name for index in worst], failed)
 
 
-def _fit_all(paths: Sequence[Path], options: dict[str, str | None], workers: int | None) -> Iterator[tuple[Path, Path | str]]:
+def _fit_all(
+    paths: Sequence[Path], options: dict[str, str | None], workers: int | None
+) -> Iterator[tuple[Path, Path | str]]:
     job, workers = partial(_fit_file, options=options), min(workers or os.cpu_count() or 1, len(paths))
     if workers == 1:
         yield from zip(paths, map(job, paths), strict=True)
@@ -92,7 +102,9 @@ def _fit_all(paths: Sequence[Path], options: dict[str, str | None], workers: int
 def _fit_file(path: Path, options: dict[str, str | None]) -> Path | str:
     """Where the fit is stored, or why there is none."""
     try:
-        key = fingerprint(path.read_bytes(), sorted(options.items()), code_fingerprint("geometry", "programs", "fitting"))
+        key = fingerprint(
+            path.read_bytes(), sorted(options.items()), code_fingerprint("geometry", "programs", "fitting")
+        )
         stored = cache_folder("fits") / f"{key}.json"
         if not stored.exists():
             result: Fit = fit(path, **options)
@@ -117,7 +129,10 @@ def _manifest(folder: Path) -> dict[Path, dict[str, str]]:
     for path in (folder / "manifest.csv", folder.resolve().parent / "manifest.csv"):
         if path.is_file():
             with path.open(encoding="utf-8-sig", newline="") as file:
-                rows = [{str(key).strip().lower(): str(value or "").strip() for key, value in row.items()} for row in csv.DictReader(file)]
+                rows = [
+                    {str(key).strip().lower(): str(value or "").strip() for key, value in row.items()}
+                    for row in csv.DictReader(file)
+                ]
             if rows and "file" not in rows[0]:
                 raise ValueError(f"Cannot read {path}: it needs a comma-separated header with a 'file' column.")
             return {(path.parent / row["file"]).resolve(): row for row in rows}

@@ -6,44 +6,56 @@ from dataclasses import dataclass
 import numpy as np
 
 from shapewalk_hf.geometry.arrays import Floats, Ints, kernel
+from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import PointTree
 from shapewalk_hf.geometry.sampling import SurfacePoints, place_points
 from shapewalk_hf.geometry.vectors import dot, point_at, put, step
 
 REACH = 0.008  # Where a miss costs half, as a share of the target's diagonal.
 FAR_SHARE = 0.25  # The share of the cost that still tells a near miss from a far one.
+TARGET_SHARE = 0.6  # Leaving out part of the target costs more than adding to it, or thin arms would be dropped.
+NORMAL_SHARE = 0.1  # The cost of surfaces that meet at right angles: it tells slats from a panel.
+SLACK = 0.6  # In sample spacings.
 
 
 class Target:
-    """An upright cloud in metres. `probes` is a thinner, even sample of the same surface.
+    """An upright surface in metres, as `points` to search and a thinner, even set of `probes`.
 
     As many points of a program look for neighbours as there are probes; the probes look among `samples` of them.
     """
 
-    def __init__(self, points: Floats, probes: Floats, samples: int) -> None:
-        self.points, self.probes = points, probes
-        self.noise = np.random.default_rng(0).random((samples, 4), dtype=np.float32)  # Fixed, so that costs compare.
-        self.tree, self.probe_tree = PointTree(points), PointTree(probes)
-        self.diagonal = float(np.linalg.norm(np.ptp(points, axis=0)))
-        half = len(points) // 2
-        gaps = PointTree(points[: min(half, 512)]).nearest_in(PointTree(points[half:]))[0]
-        self.spacing = 1.5 * math.sqrt(np.median(gaps))  # About the mean distance between neighbours.
+    def __init__(self, surface: Surface, *, points: int, probes: int, samples: int) -> None:
+        rng = np.random.default_rng(0)
+        most = points if surface.faces is not None else len(surface.vertices)
+        self.points, self.normals = surface.oriented_points(min(points, most), rng)
+        self.probes, self.probe_normals = surface.oriented_points(probes, rng)
+        self.noise = rng.random((samples, 4), dtype=np.float32)  # Fixed, so that costs can be compared.
+        self.tree, self.probe_tree = PointTree(self.points), PointTree(self.probes)
+        self.diagonal = float(np.linalg.norm(np.ptp(self.points, axis=0)))
+        half = len(self.points) // 2
+        gaps = PointTree(self.points[: min(half, 512)]).nearest_in(PointTree(self.points[half:]))[0]
+        spacing = 1.5 * math.sqrt(np.median(gaps))  # About the mean distance between neighbours.
+        self.slack = SLACK * spacing * np.array([1, math.sqrt(len(self.points) / samples)])
 
     def match(self, vertices: Floats, faces: Ints) -> "Match":
         sparse = place_points(vertices, faces, self.noise[: len(self.probes)])
         dense = place_points(vertices, faces, self.noise)
-        ours = sparse.on(vertices, faces)
-        theirs = self.points[PointTree(ours).nearest_in(self.tree)[1]]
-        cloud = dense.on(vertices, faces)
+        ours, cloud = sparse.on(vertices, faces), dense.on(vertices, faces)
+        theirs = PointTree(ours).nearest_in(self.tree)[1]
         nearest = self.probe_tree.nearest_in(PointTree(cloud))[1]
         places = SurfacePoints(
-            np.concatenate([sparse.faces, dense.faces[nearest]]), np.concatenate([sparse.weights, dense.weights[nearest]])
+            np.concatenate([sparse.faces, dense.faces[nearest]]),
+            np.concatenate([sparse.weights, dense.weights[nearest]]),
         )
-        offsets = np.concatenate([theirs - ours, self.probes - cloud[nearest]])
-        slack = 0.7 * self.spacing * np.array([1, math.sqrt(len(self.points) / len(self.noise))])
-        directions, gaps = _split(offsets, places.normals(vertices, faces), slack)
+        offsets = np.concatenate([self.points[theirs] - ours, self.probes - cloud[nearest]])
+        normals = places.normals(vertices, faces)
+        directions, gaps = _split(offsets, normals, self.slack)
         squared = (gaps**2).sum(axis=0) / self.diagonal**2
-        return Match(places, directions, gaps, squared, _cost(squared))
+        cost = _cost(squared)
+        if self.normals is not None and self.probe_normals is not None:
+            agreement = np.einsum("ij,ij->i", normals, np.concatenate([self.normals[theirs], self.probe_normals]))
+            cost += NORMAL_SHARE * float(1 - np.abs(agreement).mean())
+        return Match(places, directions, gaps, squared, cost)
 
 
 @dataclass(frozen=True)
@@ -68,9 +80,10 @@ class Match:
 @kernel
 def _cost(squared: Floats) -> float:
     total = 0.0
-    for value in squared:
+    for index, value in enumerate(squared):
         near = value * math.sqrt(value) / REACH**3
-        total += (1 - FAR_SHARE) * near / (1 + near) + FAR_SHARE * value / (value + (5 * REACH) ** 2)
+        miss = (1 - FAR_SHARE) * near / (1 + near) + FAR_SHARE * value / (value + (5 * REACH) ** 2)
+        total += 2 * miss * (TARGET_SHARE if 2 * index >= len(squared) else 1 - TARGET_SHARE)
     return total / len(squared)
 
 

@@ -11,6 +11,7 @@ from shapewalk_hf.fitting.matching import Target
 from shapewalk_hf.fitting.refinement import Refiner, cheapest
 from shapewalk_hf.fitting.starts import metres_per_unit, start_from
 from shapewalk_hf.geometry.arrays import Floats, floor_centre
+from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import PointTree
 from shapewalk_hf.programs.program import Program
 
@@ -65,7 +66,9 @@ class _Trial:
         upright -= floor_centre(upright)
         self.pose, self.guesses = pose, pose.program.guesses(upright)
         self.scale = metres_per_unit(pose.program, self.guesses[0], None)[0]
-        self.refiner = Refiner(pose.program, Target(upright * self.scale, upright[:400] * self.scale, 1200))
+        self.refiner = Refiner(
+            pose.program, Target(Surface(upright * self.scale), points=3000, probes=400, samples=1200)
+        )
         self.starts = [start_from(self.refiner, guess, self.scale) for guess in self.guesses]
         self.cost = min(start.misfit for start in self.starts) + pose.price
 
@@ -92,7 +95,10 @@ def _rotations(points: Floats, up: str | None, front: str | None) -> Iterator[tu
         for asymmetry, normal in mirrors[name[1]]:
             for facing in (np.cross(normal, AXES[name]), np.cross(AXES[name], normal)):
                 if asymmetry < best + 0.1 and (usual is None or facing @ usual < 1 - 1e-9):
-                    yield _frame(AXES[name], facing), price + ODD_FRONT_PRICE + TURNED_PRICE * (np.abs(facing).max() < 1)
+                    yield (
+                        _frame(AXES[name], facing),
+                        price + ODD_FRONT_PRICE + TURNED_PRICE * (np.abs(facing).max() < 1),
+                    )
 
 
 def _frame(up: Floats, front: Floats) -> Floats:
@@ -115,7 +121,9 @@ def _mirror_planes(points: Floats, axis: int) -> list[tuple[float, Floats]]:
     angles = np.arange(0.0, 180.0, 6.0)
     scan = np.array([asymmetry(angle) for angle in angles])
     planes = [(scan[0], normal_at(0)), (scan[15], normal_at(90))]
-    turned = minimize_scalar(asymmetry, bounds=angles[scan.argmin()] + np.array([-6, 6]), method="bounded", options={"xatol": 0.1})
+    turned = minimize_scalar(
+        asymmetry, bounds=angles[scan.argmin()] + np.array([-6, 6]), method="bounded", options={"xatol": 0.1}
+    )
     if turned.fun < min(scan[0], scan[15]) - 0.025:
         planes += [(turned.fun, normal_at(turned.x)), (asymmetry(turned.x + 90), normal_at(turned.x + 90))]
     return planes

@@ -145,9 +145,15 @@ def _rows(
                 share = shares[index, corner - 1] if corner else 1 - shares[index, 0] - shares[index, 1]
                 vertex = corners[index, corner]
                 x, y, z = point_at(directions[kind], index)
-                a, b, c = np.float32(x * share * weights[index]), np.float32(y * share * weights[index]), np.float32(z * share * weights[index])
+                a, b, c = (
+                    np.float32(x * share * weights[index]),
+                    np.float32(y * share * weights[index]),
+                    np.float32(z * share * weights[index]),
+                )
                 for column in range(motions.shape[2]):
-                    jacobian[row, column] += a * motions[vertex, 0, column] + b * motions[vertex, 1, column] + c * motions[vertex, 2, column]
+                    jacobian[row, column] += (
+                        a * motions[vertex, 0, column] + b * motions[vertex, 1, column] + c * motions[vertex, 2, column]
+                    )
             residuals[row] = gaps[kind, index] * weights[index]
             row += 1
     return jacobian[:row], residuals[:row]

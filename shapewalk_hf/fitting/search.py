@@ -17,7 +17,8 @@ GLANCE = (4, 2.5, 1.5)
 POLISH = (2, 1.5, 1.2, 1)
 DRAWS = 4
 SWEEP = 6
-GLANCES = 10
+GLANCES = 12
+PASSES = 3
 FINALISTS = 3
 
 by_cost = attrgetter("cost")
@@ -34,6 +35,19 @@ class Search:
         self.groups = np.array([parameter.group for parameter in parameters])
         labels = np.array([parameter.part for parameter in parameters])
         self.parts = [labels == label for label in dict.fromkeys(labels)]
+        self.rivals: list[Candidate] = []
+
+    def run(self, starts: Sequence[Candidate]) -> Candidate:
+        """The best valid candidate that can be reached from some first guesses."""
+        self.rivals = [self.settle(start) for start in starts]
+        best = cheapest(self.rivals)
+        if not best.valid:  # The default is valid, and no step leads from a valid shape to one that is not.
+            best = cheapest(
+                [self.improve(best), self.settle(self.refiner.evaluate(self.program.defaults, best.offset))]
+            )
+        for _ in range(PASSES):
+            best = self.improve(best)
+        return self.simplify(self.settle(best, POLISH))
 
     def settle(self, start: Candidate, reaches: Sequence[float] = COARSE_TO_FINE) -> Candidate:
         return self.refiner.refine(start, self.everything, reaches, slide=True)
@@ -41,10 +55,17 @@ class Search:
     def improve(self, best: Candidate) -> Candidate:
         """One pass over the parts. Many moves get a glance, and the more promising ones a closer look."""
         for part in self.parts:
-            moves = [cheapest(self.refiner.evaluate(vector, best.offset) for vector in move) for move in self._moves(best, part)]
-            trials = [self.refiner.refine(trial, self._near(trial, best) & part, GLANCE) for trial in sorted(moves, key=by_cost)[:GLANCES]]
+            moves = [
+                cheapest(self.refiner.evaluate(vector, best.offset) for vector in move)
+                for move in self._moves(best, part)
+            ]
+            trials = [
+                self.refiner.refine(trial, self._near(trial, best) & part, GLANCE)
+                for trial in sorted(moves, key=by_cost)[:GLANCES]
+            ]
             finalists = [self.refiner.refine(trial, part, POLISH) for trial in sorted(trials, key=by_cost)[:FINALISTS]]
             winner = self._merge(best, sorted(finalists, key=by_cost), part)
+            self.rivals += finalists  # A near miss is tried again on the next pass, from where it has got to.
             if winner is not best:
                 best = self.settle(winner, POLISH)
         return best
@@ -74,12 +95,21 @@ class Search:
         program, vector = self.program, best.vector
         exists = program.existing(vector)
         for index in np.flatnonzero(part & exists & ~program.continuous):
-            others = [_with(vector, index, number) for number in program.parameters[index].grid if number != vector[index]]
+            others = [
+                _with(vector, index, number) for number in program.parameters[index].grid if number != vector[index]
+            ]
             if isinstance(program.parameters[index], Count):
                 yield from ([other] for other in others if abs(other[index] - vector[index]) < 3)
             else:
                 yield from (self._settings(other, program.existing(other) & ~exists) for other in others)
         amounts = np.flatnonzero(part & exists & program.continuous)
+        kinds = part & ~program.continuous
+        rivals = {
+            rival.vector[kinds].tobytes(): rival.vector for rival in sorted(self.rivals, key=by_cost, reverse=True)
+        }
+        yield from (
+            [np.where(part, rival, vector)] for kind, rival in rivals.items() if kind != vector[kinds].tobytes()
+        )
         for _ in range(3 * bool(len(amounts))):
             yield [self._jumped(vector, index) for index in self.rng.choice(amounts, DRAWS)]
         if len(amounts) and not part[program.index(program.size_parameters[0])]:
@@ -94,14 +124,19 @@ class Search:
         if not len(amounts):
             return [vector]
         alike = self.examples[(self.examples[:, born] != self.program.defaults[born]).any(axis=1)]
-        settings = [vector, *(np.where(born, example, vector) for example in self.rng.choice(alike, 2 * bool(len(alike))))]
+        settings = [
+            vector,
+            *(np.where(born, example, vector) for example in self.rng.choice(alike, 2 * bool(len(alike)))),
+        ]
         low, high, _ = self.program.limits[:, amounts[0]]
         places = low + (high - low) * (np.arange(SWEEP) + self.rng.random()) / SWEEP
         return settings + [_with(vector, amounts[0], place) for place in places]
 
     def _jumped(self, vector: Floats, index: int) -> Floats:
         low, high, _ = self.program.limits[:, index]
-        return _with(vector, index, vector[index] + (self.rng.uniform(low, high) - vector[index]) * self.rng.uniform(0.4, 1))
+        return _with(
+            vector, index, vector[index] + (self.rng.uniform(low, high) - vector[index]) * self.rng.uniform(0.4, 1)
+        )
 
     def simplify(self, best: Candidate) -> Candidate:
         """Puts back to its default whatever makes no difference."""

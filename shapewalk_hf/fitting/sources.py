@@ -12,7 +12,9 @@ Source = Any
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 SPELLINGS = {"inch": "in", "inches": "in", "foot": "ft", "feet": "ft"} | {
-    f"{prefix}{ending}": f"{prefix[:1]}m" for prefix in ("", "centi", "milli") for ending in ("metre", "metres", "meter", "meters")
+    f"{prefix}{ending}": f"{prefix[:1]}m"
+    for prefix in ("", "centi", "milli")
+    for ending in ("metre", "metres", "meter", "meters")
 }
 
 

@@ -29,9 +29,14 @@ class Surface(NamedTuple):
 
     def points(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, 3) points in random order. A smaller cloud is repeated."""
+        return self.oriented_points(count, rng)[0]
+
+    def oriented_points(self, count: int, rng: np.random.Generator) -> tuple[Floats, Floats | None]:
+        """`points`, and their normals if this is a mesh."""
         if self.faces is None:
-            return self.vertices[np.resize(rng.permutation(len(self.vertices)), count)]
-        return sample_surface(self.vertices, self.faces, count, rng).on(self.vertices, self.faces)
+            return self.vertices[np.resize(rng.permutation(len(self.vertices)), count)], None
+        places = sample_surface(self.vertices, self.faces, count, rng)
+        return places.on(self.vertices, self.faces), places.normals(self.vertices, self.faces)
 
 
 def surface_of(geometry: object, name: str = "the source", units: str | None = None) -> Surface:
@@ -56,7 +61,10 @@ def surface_of(geometry: object, name: str = "the source", units: str | None = N
     if not points.size:
         raise ValueError(f"Cannot use {name}: it holds no triangles or points.")
     points = as_cloud(points, name)
-    if len(np.unique(points[: 100 * FEWEST_POINTS], axis=0)) < FEWEST_POINTS and len(np.unique(points, axis=0)) < FEWEST_POINTS:
+    if (
+        len(np.unique(points[: 100 * FEWEST_POINTS], axis=0)) < FEWEST_POINTS
+        and len(np.unique(points, axis=0)) < FEWEST_POINTS
+    ):
         raise ValueError(f"Cannot use {name}: it has no triangles and fewer than {FEWEST_POINTS} distinct points.")
     return Surface(np.ascontiguousarray(points), None, units)
 

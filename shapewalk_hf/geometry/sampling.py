@@ -38,7 +38,9 @@ def place_points(vertices: Floats, faces: Ints, noise: Floats) -> SurfacePoints:
 def _sample(vertices: Floats, faces: Ints, noise: Floats) -> tuple[Ints, Floats]:
     running, total = np.empty(len(faces)), 0.0
     for face in range(len(faces)):
-        normal = cross(between(vertices, faces[face, 0], faces[face, 1]), between(vertices, faces[face, 0], faces[face, 2]))
+        normal = cross(
+            between(vertices, faces[face, 0], faces[face, 1]), between(vertices, faces[face, 0], faces[face, 2])
+        )
         total += math.sqrt(dot(normal, normal))
         running[face] = total
 

@@ -12,7 +12,12 @@ HEADER = 7  # A packed slab is its grid's rows and columns, its fields from `thi
 CORNER, COLUMNS, ROWS = 6, 19, 7  # Vertices round a corner, and across and up a face.
 FACE = ROWS * COLUMNS
 BORDER = np.array(  # The vertices round a face, anticlockwise.
-    [*range(COLUMNS - 1), *range(COLUMNS - 1, FACE - 1, COLUMNS), *range(FACE - 1, FACE - COLUMNS, -1), *range(FACE - COLUMNS, 0, -COLUMNS)]
+    [
+        *range(COLUMNS - 1),
+        *range(COLUMNS - 1, FACE - 1, COLUMNS),
+        *range(FACE - 1, FACE - COLUMNS, -1),
+        *range(FACE - COLUMNS, 0, -COLUMNS),
+    ]
 )
 VERTICES = 2 * FACE + 4 * len(BORDER)
 

@@ -32,9 +32,13 @@ AFTER, BEFORE = "{after}", "{before}"  # Where a wording takes its adverb.
 def instructions(program: Program, edit: Edit, rng: random.Random) -> list[str]:
     """The rule-based instruction, which depends on the edit alone, then distinct variants."""
     options = [wordings(change) for change in edit.changes]
-    texts = [sentence([_qualified(found[0], change, None) for found, change in zip(options, edit.changes, strict=True)])]
+    texts = [
+        sentence([_qualified(found[0], change, None) for found, change in zip(options, edit.changes, strict=True)])
+    ]
     for _ in range(4 * VARIANTS):
-        clauses = [_qualified(rng.choice(found), change, rng) for found, change in zip(options, edit.changes, strict=True)]
+        clauses = [
+            _qualified(rng.choice(found), change, rng) for found, change in zip(options, edit.changes, strict=True)
+        ]
         text = sentence(rng.sample(clauses, len(clauses)))
         if rng.random() < SYNONYM_CHANCE:
             text = with_synonyms(text, program.synonyms)
@@ -106,16 +110,26 @@ def _choice_wordings(parameter: Choice, old: str, new: str) -> list[str]:
         vague = [f"add {name.removeprefix('the ')}" for name in olds]
         return [f"{verb} {name}" for name in news for verb in ("add", "give it", "fit it with")] + vague
     former = re.sub(r"^(an? )?", "the ", olds[0], count=1)
-    return [f"{verb} {name}" for name in news for verb in ("change to", "switch to", "give it", f"replace {former} with")]
+    return [
+        f"{verb} {name}" for name in news for verb in ("change to", "switch to", "give it", f"replace {former} with")
+    ]
+
+
+def adverbs(wording: str, intensity: int) -> list[str]:
+    """Those that fit a wording's gap."""
+    return _split(ADVERBS[intensity - 1][BEFORE in wording])
+
+
+def filled(wording: str, adverb: str) -> str:
+    return " ".join(wording.format(after=adverb, before=adverb).split())
 
 
 def _qualified(wording: str, change: Change, rng: random.Random | None) -> str:
     """A wording with the adverb of its change's intensity: the first, or with `rng` any or none."""
     if "{" not in wording:
         return wording
-    adverbs = _split(ADVERBS[change.intensity - 1][BEFORE in wording])
-    adverb = adverbs[0] if rng is None else "" if rng.random() < UNQUALIFIED else rng.choice(adverbs)
-    return " ".join(wording.format(after=adverb, before=adverb).split())
+    options = adverbs(wording, change.intensity)
+    return filled(wording, options[0] if rng is None else "" if rng.random() < UNQUALIFIED else rng.choice(options))
 
 
 def _split(synonyms: str) -> list[str]:

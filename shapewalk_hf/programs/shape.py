@@ -93,8 +93,13 @@ class Shape:
         program = self._program
         vector = program.with_values(self._vector, params)
         for index in map(program.index, params):
-            if not program.existing(vector)[index] and vector[index] not in (program.defaults[index], self._vector[index]):
-                raise ValueError(f"Cannot set {program.names[index]}: it only exists when {program.requirement(index)}.")
+            if not program.existing(vector)[index] and vector[index] not in (
+                program.defaults[index],
+                self._vector[index],
+            ):
+                raise ValueError(
+                    f"Cannot set {program.names[index]}: it only exists when {program.requirement(index)}."
+                )
         return Shape(program, vector)
 
     def parts(self) -> dict[str, "Trimesh"]:
@@ -135,7 +140,9 @@ class Shape:
             write_geometry(path, self.assembly.vertices, self.assembly.faces)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Shape) and self.category == other.category and np.array_equal(self._vector, other._vector)
+        return (
+            isinstance(other, Shape) and self.category == other.category and np.array_equal(self._vector, other._vector)
+        )
 
     def __hash__(self) -> int:
         return hash((self.category, self._vector.tobytes()))

@@ -39,5 +39,12 @@ CHAIR = Program(
         ("arm/side", "arm/side"),
         ("leg/caster", "leg/caster"),
     ),
-    synonyms={"backrest": "back", "armrests": "arms", "armrest": "arm", "slats": "spindles", "casters": "wheels", "stretchers": "rungs"},
+    synonyms={
+        "backrest": "back",
+        "armrests": "arms",
+        "armrest": "arm",
+        "slats": "spindles",
+        "casters": "wheels",
+        "stretchers": "rungs",
+    },
 )

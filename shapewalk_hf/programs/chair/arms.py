@@ -16,52 +16,218 @@ PARAMETERS = [
     *group(
         "arm placing",
         "arm",
-        Length("arm_height", 0.22, (0.06, 0.5, 0.02), Words("armrest height", "the armrests", "higher", "lower", "raise the armrests|lift the armrests", "lower the armrests"), (0.17, 0.26)),
-        Amount("arm_length", 0.95, (0.35, 1.25, 0.05), Words("armrest length", "the armrests", "longer", "shorter", "lengthen the armrests|extend the armrests", "shorten the armrests"), (0.75, 1.0)),
-        Length("arm_spread", -0.015, (-0.165, 0.15, 0.015), Words("distance between the armrests", up="move the armrests apart|spread the armrests", down="move the armrests closer together"), (-0.02, 0.03)),
-        Length("arm_slope", 0.0, (-0.1, 0.3, 0.02), Words("level of the rear of the armrests", up="raise the rear of the armrests", down="lower the rear of the armrests"), (0.0, 0.03)),
+        Length(
+            "arm_height",
+            0.22,
+            (0.06, 0.5, 0.02),
+            Words(
+                "armrest height",
+                "the armrests",
+                "higher",
+                "lower",
+                "raise the armrests|lift the armrests",
+                "lower the armrests",
+            ),
+            (0.17, 0.26),
+        ),
+        Amount(
+            "arm_length",
+            0.95,
+            (0.35, 1.25, 0.05),
+            Words(
+                "armrest length",
+                "the armrests",
+                "longer",
+                "shorter",
+                "lengthen the armrests|extend the armrests",
+                "shorten the armrests",
+            ),
+            (0.75, 1.0),
+        ),
+        Length(
+            "arm_spread",
+            -0.015,
+            (-0.165, 0.15, 0.015),
+            Words(
+                "distance between the armrests",
+                up="move the armrests apart|spread the armrests",
+                down="move the armrests closer together",
+            ),
+            (-0.02, 0.03),
+        ),
+        Length(
+            "arm_slope",
+            0.0,
+            (-0.1, 0.3, 0.02),
+            Words(
+                "level of the rear of the armrests",
+                up="raise the rear of the armrests",
+                down="lower the rear of the armrests",
+            ),
+            (0.0, 0.03),
+        ),
         when={"arms": ANY},
     ),
     *group(
         "arm section",
         "arm",
-        Length("arm_width", 0.045, (0.01, 0.3, 0.005), Words("armrest width", "the armrests", "wider|broader", "narrower", "widen the armrests", "narrow the armrests"), (0.03, 0.06)),
-        Length("arm_thickness", 0.024, (0.008, 0.12, 0.004), Words("armrest thickness", "the armrests", "thicker", "thinner|slimmer", "thicken the armrests", "slim down the armrests"), (0.018, 0.032), when={"arms": OPEN}),
-        Amount("arm_roundness", 0.25, (0.0, 1.0, 0.25), Words("armrest roundness", "the armrests", "rounder", "squarer", inverse="armrest squareness"), (0.0, 1.0)),
-        Length("arm_bend", 0.04, (0.0, 0.24, 0.02), Words("armrest bend", "the front corners of the armrests", "more curved", "sharper", inverse="sharpness of the armrest corners"), (0.02, 0.12), when={"arms": ("loop", "solid")}),
+        Length(
+            "arm_width",
+            0.045,
+            (0.01, 0.3, 0.005),
+            Words(
+                "armrest width",
+                "the armrests",
+                "wider|broader",
+                "narrower",
+                "widen the armrests",
+                "narrow the armrests",
+            ),
+            (0.03, 0.06),
+        ),
+        Length(
+            "arm_thickness",
+            0.024,
+            (0.008, 0.12, 0.004),
+            Words(
+                "armrest thickness",
+                "the armrests",
+                "thicker",
+                "thinner|slimmer",
+                "thicken the armrests",
+                "slim down the armrests",
+            ),
+            (0.018, 0.032),
+            when={"arms": OPEN},
+        ),
+        Amount(
+            "arm_roundness",
+            0.25,
+            (0.0, 1.0, 0.25),
+            Words("armrest roundness", "the armrests", "rounder", "squarer", inverse="armrest squareness"),
+            (0.0, 1.0),
+        ),
+        Length(
+            "arm_bend",
+            0.04,
+            (0.0, 0.24, 0.02),
+            Words(
+                "armrest bend",
+                "the front corners of the armrests",
+                "more curved",
+                "sharper",
+                inverse="sharpness of the armrest corners",
+            ),
+            (0.02, 0.12),
+            when={"arms": ("loop", "solid")},
+        ),
         when={"arms": ANY},
     ),
     *group(
         "arm supports",
         "arm",
-        Length("arm_rake", 0.0, (-0.14, 0.24, 0.02), Words("forward rake of the armrest supports", up="move the feet of the armrest supports backwards", down="move the feet of the armrest supports forwards"), (0.0, 0.04)),
-        Switch("arms_detached", False, "detach the armrests from the backrest|make the armrests free-standing", "join the armrests to the backrest|attach the armrests to the backrest"),
-        Length("arm_start", 0.08, (0.0, 0.3, 0.02), Words("gap behind the armrests", "the gap behind the armrests", "larger", "smaller"), (0.04, 0.14), when={"arms_detached": True}),
+        Length(
+            "arm_rake",
+            0.0,
+            (-0.14, 0.24, 0.02),
+            Words(
+                "forward rake of the armrest supports",
+                up="move the feet of the armrest supports backwards",
+                down="move the feet of the armrest supports forwards",
+            ),
+            (0.0, 0.04),
+        ),
+        Switch(
+            "arms_detached",
+            False,
+            "detach the armrests from the backrest|make the armrests free-standing",
+            "join the armrests to the backrest|attach the armrests to the backrest",
+        ),
+        Length(
+            "arm_start",
+            0.08,
+            (0.0, 0.3, 0.02),
+            Words("gap behind the armrests", "the gap behind the armrests", "larger", "smaller"),
+            (0.04, 0.14),
+            when={"arms_detached": True},
+        ),
         when={"arms": OPEN},
     ),
     *group(
         "arm supports",
         "arm",
         Count("arm_post_count", 1, (1, 5), "post under each armrest", "posts under each armrest"),
-        Length("arm_post_thickness", 0.028, (0.008, 0.12, 0.004), Words("thickness of the armrest posts", "the armrest posts", "thicker", "thinner"), (0.02, 0.032)),
-        Length("arm_overhang", 0.04, (0.0, 0.24, 0.02), Words("overhang of the armrests", up="move the armrest posts backwards", down="move the armrest posts forwards"), (0.02, 0.08)),
+        Length(
+            "arm_post_thickness",
+            0.028,
+            (0.008, 0.12, 0.004),
+            Words("thickness of the armrest posts", "the armrest posts", "thicker", "thinner"),
+            (0.02, 0.032),
+        ),
+        Length(
+            "arm_overhang",
+            0.04,
+            (0.0, 0.24, 0.02),
+            Words(
+                "overhang of the armrests",
+                up="move the armrest posts backwards",
+                down="move the armrest posts forwards",
+            ),
+            (0.02, 0.08),
+        ),
         when={"arms": "post"},
     ),
     *group(
         "arm sides",
         "arm",
-        Length("arm_drop", 0.02, (0.02, 0.5, 0.02), Words("downward reach of the armrests", up="extend the armrests downwards", down="raise the lower edge of the armrests")),
-        Length("arm_flare", 0.0, (-0.045, 0.15, 0.015), Words("outward lean of the armrests", up="lean the armrests outwards", down="lean the armrests inwards")),
-        Length("arm_setback", 0.0, (-0.1, 0.3, 0.02), Words("backward reach of the armrests", "the armrests", "longer at the rear", "shorter at the rear")),
+        Length(
+            "arm_drop",
+            0.02,
+            (0.02, 0.5, 0.02),
+            Words(
+                "downward reach of the armrests",
+                up="extend the armrests downwards",
+                down="raise the lower edge of the armrests",
+            ),
+        ),
+        Length(
+            "arm_flare",
+            0.0,
+            (-0.045, 0.15, 0.015),
+            Words("outward lean of the armrests", up="lean the armrests outwards", down="lean the armrests inwards"),
+        ),
+        Length(
+            "arm_setback",
+            0.0,
+            (-0.1, 0.3, 0.02),
+            Words("backward reach of the armrests", "the armrests", "longer at the rear", "shorter at the rear"),
+        ),
         when={"arms": "solid"},
     ),
     *group("arm cushions", "arm", Switch.of("has_arm_cushions", False, "armrest cushions"), when={"arms": ANY}),
     *group(
         "arm cushions",
         "arm",
-        Length("arm_cushion_thickness", 0.03, (0.01, 0.16, 0.01), Words("thickness of the armrest cushions", "the armrest cushions", "thicker", "thinner"), (0.02, 0.04)),
-        Length("arm_cushion_overhang", 0.01, (0.0, 0.08, 0.01), Words("width of the armrest cushions", "the armrest cushions", "wider", "narrower")),
-        Amount("arm_cushion_length", 0.7, (0.3, 1.0, 0.1), Words("length of the armrest cushions", "the armrest cushions", "longer", "shorter"), (0.5, 0.8)),
+        Length(
+            "arm_cushion_thickness",
+            0.03,
+            (0.01, 0.16, 0.01),
+            Words("thickness of the armrest cushions", "the armrest cushions", "thicker", "thinner"),
+            (0.02, 0.04),
+        ),
+        Length(
+            "arm_cushion_overhang",
+            0.01,
+            (0.0, 0.08, 0.01),
+            Words("width of the armrest cushions", "the armrest cushions", "wider", "narrower"),
+        ),
+        Amount(
+            "arm_cushion_length",
+            0.7,
+            (0.3, 1.0, 0.1),
+            Words("length of the armrest cushions", "the armrest cushions", "longer", "shorter"),
+            (0.5, 0.8),
+        ),
         when={"has_arm_cushions": True},
     ),
 ]
@@ -82,7 +248,14 @@ def solids(p: Values, deck: Deck, back: Surface) -> list[Solid]:
     if p.has_arm_cushions:
         size, margin = p.arm_cushion_thickness, (1 - p.arm_cushion_length) / 2
         ends = [_along(front, rear, t, 0.2 * size) for t in (margin + 0.01, 0.99 - margin)]
-        parts.append(Sweep("arm/cushion", [(*end, p.arm_width + 2 * p.arm_cushion_overhang + 0.002, size) for end in ends], 0.8, paired=True))
+        parts.append(
+            Sweep(
+                "arm/cushion",
+                [(*end, p.arm_width + 2 * p.arm_cushion_overhang + 0.002, size) for end in ends],
+                0.8,
+                paired=True,
+            )
+        )
     return parts
 
 
@@ -103,7 +276,11 @@ def _top_line(p: Values, deck: Deck, back: Surface) -> tuple[Point, Point]:
 
 
 def _along(front: Point, rear: Point, t: float, lift: float) -> Point:
-    return front[0] + t * (rear[0] - front[0]), front[1] + t * (rear[1] - front[1]) + lift, front[2] + t * (rear[2] - front[2])
+    return (
+        front[0] + t * (rear[0] - front[0]),
+        front[1] + t * (rear[1] - front[1]) + lift,
+        front[2] + t * (rear[2] - front[2]),
+    )
 
 
 def _on_posts(p: Values, deck: Deck, front: Point, rear: Point) -> list[Solid]:

@@ -44,7 +44,13 @@ def rules(p: Values) -> Iterator[str]:
         yield f"a back with back_fill {p.back_fill!r} needs a top rail"
     if p.back_fill == "cross" and p.back_frame != "posts":
         yield "a cross needs posts"
-    bottom = p.bottom_rail_level + p.bottom_rail_height if p.has_bottom_rail else p.back_gap if p.back_fill in ("panel", "rails", "cross") else 0
+    bottom = (
+        p.bottom_rail_level + p.bottom_rail_height
+        if p.has_bottom_rail
+        else p.back_gap
+        if p.back_fill in ("panel", "rails", "cross")
+        else 0
+    )
     rail = p.top_rail_height if p.has_top_rail and p.back_fill != "panel" else 0
     if p.back_height * (1 - p.back_arch) - rail - bottom < 0.02:
         yield "the back is too short for what it holds"
@@ -69,7 +75,9 @@ def solids(p: Values, deck: Deck, surface: Surface) -> list[Solid]:
     elif p.back_fill == "cross":
         low, high = p.back_gap, surface.top(1.0) - (p.top_rail_height if p.has_top_rail else p.cross_width)
         points = [surface.at(2 * t - 1, low + t * (high - low), edge) for t in THIRDS]
-        parts.append(Sweep("back/cross", [(*point, p.cross_width, 0.6 * p.post_depth) for point in points], steps=6, paired=True))
+        parts.append(
+            Sweep("back/cross", [(*point, p.cross_width, 0.6 * p.post_depth) for point in points], steps=6, paired=True)
+        )
     return parts
 
 
@@ -83,7 +91,10 @@ def _rooted(deck: Deck, points: list[Point]) -> list[Point]:
 
 def _frame(p: Values, deck: Deck, surface: Surface, edge: float) -> list[Solid]:
     if p.back_frame == "posts":
-        top = surface.top(1.0) + p.post_rise - (0.002 if p.has_top_rail else 0.0)
+        rise = (
+            max(p.post_rise, -0.5 * p.top_rail_height) - 0.002 if p.has_top_rail else p.post_rise
+        )  # Posts carry the rail.
+        top = max(surface.top(1.0) + rise, 0.03)
         path = _rooted(deck, [surface.at(1.0, t * top, edge) for t in THIRDS])
         knots = []
         for t, point in zip(THIRDS, path, strict=True):
@@ -103,15 +114,24 @@ def _panel(p: Values, surface: Surface, edge: float) -> list[Solid]:
         rows = []
         for t in THIRDS:
             inset = min(edge + margin - 4 * t * (1 - t) * p.panel_bulge, 0.7 * surface.half_width)
-            rows.append([surface.at(u, bottom + t * (top - bottom), inset, forward) for u, top in zip(ACROSS, tops, strict=True)])
+            rows.append(
+                [
+                    surface.at(u, bottom + t * (top - bottom), inset, forward)
+                    for u, top in zip(ACROSS, tops, strict=True)
+                ]
+            )
         return rows
 
     corners = (p.panel_bottom_roundness, p.panel_top_roundness)
-    parts: list[Solid] = [Slab("back/panel", grid(0.003 * p.has_top_rail, p.back_gap, 0.0), p.panel_thickness, *corners, p.panel_softness)]
+    parts: list[Solid] = [
+        Slab("back/panel", grid(0.003 * p.has_top_rail, p.back_gap, 0.0), p.panel_thickness, *corners, p.panel_softness)
+    ]
     if p.has_pad:
         forward = (p.panel_thickness + p.pad_thickness) / 2 - 0.004
         pad = grid(p.pad_margin, max(p.back_gap, 0.0) + p.pad_lift, forward)
-        parts.append(Slab("back/pad", pad, p.pad_thickness, max(corners[0], 0.15), max(corners[1], 0.15), 0.8, p.pad_crown))
+        parts.append(
+            Slab("back/pad", pad, p.pad_thickness, max(corners[0], 0.15), max(corners[1], 0.15), 0.8, p.pad_crown)
+        )
     return parts
 
 
@@ -120,7 +140,9 @@ def _slats(p: Values, deck: Deck, surface: Surface, edge: float) -> list[Solid]:
     bottom = p.bottom_rail_level + p.bottom_rail_height / 2 if p.has_bottom_rail else 0.0
     parts: list[Solid] = []
     if p.has_bottom_rail:
-        parts.append(_rail("back/bottom_rail", surface, [bottom] * 5, edge, p.bottom_rail_height, p.slat_thickness + 0.006, 0.0))
+        parts.append(
+            _rail("back/bottom_rail", surface, [bottom] * 5, edge, p.bottom_rail_height, p.slat_thickness + 0.006, 0.0)
+        )
     outermost = p.slat_spread * ((count - 1) / (count + 1) if edge else 0.9)
     for index in range(count):
         u = outermost * (2 * index / (count - 1) - 1)
@@ -141,11 +163,27 @@ def _rails(p: Values, surface: Surface, edge: float) -> list[Solid]:
     high = surface.top(1.0) - (p.top_rail_height - half if p.has_top_rail else half + 0.004)
     spacing = (high - low) / (p.rail_count - 1 + p.has_top_rail)
     return [
-        _rail(f"back/rail_{index}", surface, [low + index * spacing + p.rail_arch * (1 - u * u) for u in ACROSS], edge, p.rail_height, p.rail_thickness, p.rail_roundness)
+        _rail(
+            f"back/rail_{index}",
+            surface,
+            [low + index * spacing + p.rail_arch * (1 - u * u) for u in ACROSS],
+            edge,
+            p.rail_height,
+            p.rail_thickness,
+            p.rail_roundness,
+        )
         for index in range(p.rail_count)
     ]
 
 
-def _rail(name: str, surface: Surface, heights: Sequence[float], edge: float, height: float, thickness: float, roundness: float) -> Sweep:
+def _rail(
+    name: str,
+    surface: Surface,
+    heights: Sequence[float],
+    edge: float,
+    height: float,
+    thickness: float,
+    roundness: float,
+) -> Sweep:
     knots = [(*surface.at(u, h, edge), height, thickness) for u, h in zip(ACROSS, heights, strict=True)]
     return Sweep(name, knots, roundness, (0.0, 1.0, -surface.lean), steps=8)

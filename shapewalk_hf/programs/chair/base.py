@@ -18,16 +18,46 @@ BASES = {
 
 PARAMETERS = [
     *group("base", "leg", Choice("base", "legs", BASES)),
-    *legs.leg_parameters(bases=("legs", "sled", "cantilever", "crossed"), frames=("sled", "cantilever"), thickness=0.036, inset=0.02, reach=0.36),
+    *legs.leg_parameters(
+        bases=("legs", "sled", "cantilever", "crossed"),
+        frames=("sled", "cantilever"),
+        thickness=0.036,
+        inset=0.02,
+        reach=0.36,
+    ),
     *pedestal.pedestal_parameters(column=0.05, thickest=0.3, widest=0.46),
     *stretchers.stretcher_parameters({"base": ("legs", "sled", "crossed")}),
     *group("foot ring", "stretcher", Switch.of("has_foot_ring", False, "a foot ring"), when={"base": "pedestal"}),
     *group(
         "foot ring",
         "stretcher",
-        Amount("foot_ring_level", 0.45, (0.2, 0.8, 0.05), Words("level of the foot ring", "the foot ring", "higher", "lower", "raise the foot ring", "lower the foot ring"), (0.35, 0.55)),
-        Length("foot_ring_radius", 0.18, (0.1, 0.3, 0.02), Words("radius of the foot ring", "the foot ring", "wider|larger", "narrower|smaller"), (0.15, 0.22)),
-        Length("foot_ring_thickness", 0.018, (0.01, 0.042, 0.004), Words("thickness of the foot ring", "the foot ring", "thicker", "thinner")),
+        Amount(
+            "foot_ring_level",
+            0.45,
+            (0.2, 0.8, 0.05),
+            Words(
+                "level of the foot ring",
+                "the foot ring",
+                "higher",
+                "lower",
+                "raise the foot ring",
+                "lower the foot ring",
+            ),
+            (0.35, 0.55),
+        ),
+        Length(
+            "foot_ring_radius",
+            0.18,
+            (0.1, 0.3, 0.02),
+            Words("radius of the foot ring", "the foot ring", "wider|larger", "narrower|smaller"),
+            (0.15, 0.22),
+        ),
+        Length(
+            "foot_ring_thickness",
+            0.018,
+            (0.01, 0.042, 0.004),
+            Words("thickness of the foot ring", "the foot ring", "thicker", "thinner"),
+        ),
         when={"has_foot_ring": True},
     ),
 ]

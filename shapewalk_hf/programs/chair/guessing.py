@@ -26,7 +26,11 @@ def guesses(points: Floats) -> list[Guess]:
     found = [_chair(points, top, raised[0], framed=False)]
     if top < 0.85 * height:
         values, centre = _chair(points, top, raised[0], framed=True)
-        found += [Guess(values, centre), Guess({**values, "back_fill": "rails"}, centre), Guess({**values, "back_fill": "open"}, centre)]
+        found += [
+            Guess(values, centre),
+            Guess({**values, "back_fill": "rails"}, centre),
+            Guess({**values, "back_fill": "open"}, centre),
+        ]
     crowded = levels(y[middle], height, 0.012 * height)
     if crowded and top - crowded[-1] > 0.12 * height and crowded[-1] > 0.2 * height:  # Something overhangs the seat.
         found.append(_chair(points, crowded[-1] + 0.01 * height, crowded[-1] - 0.01 * height, framed=False))
@@ -49,7 +53,10 @@ def _chair(points: Floats, top: float, bottom: float, framed: bool, width: float
     points = points - [0, 0, centre]
     in_corners = (np.abs(seat[:, 0]) > 0.39 * width) & (np.abs(seat[:, 2] - centre) > 0.39 * depth)
     values: Settings = {
-        "seat_width": width, "seat_depth": depth, "seat_height": top, "seat_thickness": top - bottom,
+        "seat_width": width,
+        "seat_depth": depth,
+        "seat_height": top,
+        "seat_thickness": top - bottom,
         "seat_roundness": 0.1 if in_corners.mean() > 0.02 else 0.7,
     }
     if stands_on_a_column(points, width, bottom):
@@ -78,12 +85,20 @@ def _back(points: Floats, top: float, width: float, depth: float, framed: bool) 
         "back_width": 2 * extent(np.abs(x[upper]), 2)[1] / width,
     }
     if framed:
-        return values | {"post_depth": thickness, "post_width": 0.08 * width, "top_rail_thickness": thickness, "slat_thickness": thickness / 2}
+        return values | {
+            "post_depth": thickness,
+            "post_width": 0.08 * width,
+            "top_rail_thickness": thickness,
+            "slat_thickness": thickness / 2,
+        }
     lowest = extent(y[(y > top + 0.04 * rise) & (z < 0) & (np.abs(x) < 0.25 * width)], 3)[0] - top
     floats = lowest > 0.15 * rise or not -thickness / 2 < offset + depth / 2 < depth
     return values | {
-        "back_fill": "panel", "has_top_rail": False, "panel_thickness": thickness,
-        "back_frame": "posts" if floats else "none", "back_gap": lowest if floats else -0.03 * top,
+        "back_fill": "panel",
+        "has_top_rail": False,
+        "panel_thickness": thickness,
+        "back_frame": "posts" if floats else "none",
+        "back_gap": lowest if floats else -0.03 * top,
     }
 
 
@@ -98,14 +113,33 @@ def _armchairs(points: Floats, top: float, under: list[float]) -> list[Guess]:
     arm_top, bottom = extent(y[sides], 10)[1], under[-1]
     lowest = extent(y[x > inner], 5)[0]
     found = []
-    for board, board_width in ((top, 2 * inner), (under[0] if len(under) > 1 else (top + bottom) / 2, 2 * inner), (under[0] if len(under) > 1 else (top + bottom) / 2, 2 * outer)):
+    for board, board_width in (
+        (top, 2 * inner),
+        (under[0] if len(under) > 1 else (top + bottom) / 2, 2 * inner),
+        (under[0] if len(under) > 1 else (top + bottom) / 2, 2 * outer),
+    ):
         values, centre = _chair(points, board, bottom, False, board_width)
         values |= {
-            "arms": "solid", "arm_width": outer - inner, "arm_spread": (inner + outer - board_width) / 2 - 0.005 * width,
-            "arm_height": arm_top - board, "arm_length": 1.0, "arm_drop": board - max(lowest, bottom - 0.1 * height, 0.02 * height), "arm_bend": 0.02 * depth,
-            "seat_roundness": 0.0, "back_frame": "none", "back_gap": bottom - board, "has_back": True, "back_fill": "panel", "has_top_rail": False,
+            "arms": "solid",
+            "arm_width": outer - inner,
+            "arm_spread": (inner + outer - board_width) / 2 - 0.005 * width,
+            "arm_height": arm_top - board,
+            "arm_length": 1.0,
+            "arm_drop": board - max(lowest, bottom - 0.1 * height, 0.02 * height),
+            "arm_bend": 0.02 * depth,
+            "seat_roundness": 0.0,
+            "back_frame": "none",
+            "back_gap": bottom - board,
+            "has_back": True,
+            "back_fill": "panel",
+            "has_top_rail": False,
         }
         if board < top:
-            values |= {"has_cushion": True, "cushion_thickness": top - board, "cushion_side_inset": board_width / 2 - inner, "cushion_rear_inset": 0.2 * depth}
+            values |= {
+                "has_cushion": True,
+                "cushion_thickness": top - board,
+                "cushion_side_inset": board_width / 2 - inner,
+                "cushion_rear_inset": 0.2 * depth,
+            }
         found.append(Guess(values, centre))
     return found

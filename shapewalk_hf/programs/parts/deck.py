@@ -84,9 +84,25 @@ def apron_parameters(part: str, *, default: bool, height: float) -> list[Paramet
         *group(
             "apron",
             part,
-            Length("apron_height", height, (0.01, 0.3, 0.01), Words("apron height", "the apron", "taller|deeper", "shorter|shallower"), (0.03, 0.08)),
-            Length("apron_thickness", 0.02, (0.008, 0.08, 0.006), Words("apron thickness", "the apron", "thicker", "thinner")),
-            Length("apron_inset", 0.01, (0.0, 0.3, 0.01), Words("apron inset", up="recess the apron|move the apron inwards", down="move the apron outwards")),
+            Length(
+                "apron_height",
+                height,
+                (0.01, 0.3, 0.01),
+                Words("apron height", "the apron", "taller|deeper", "shorter|shallower"),
+                (0.03, 0.08),
+            ),
+            Length(
+                "apron_thickness",
+                0.02,
+                (0.008, 0.08, 0.006),
+                Words("apron thickness", "the apron", "thicker", "thinner"),
+            ),
+            Length(
+                "apron_inset",
+                0.01,
+                (0.0, 0.3, 0.01),
+                Words("apron inset", up="recess the apron|move the apron inwards", down="move the apron outwards"),
+            ),
             when={"has_apron": True},
         ),
     ]

@@ -9,7 +9,9 @@ from shapewalk_hf.programs.parts.deck import Deck
 from shapewalk_hf.programs.program import Values
 
 
-def leg_parameters(*, bases: tuple[str, ...], frames: tuple[str, ...], thickness: float, inset: float, reach: float) -> list[Parameter]:
+def leg_parameters(
+    *, bases: tuple[str, ...], frames: tuple[str, ...], thickness: float, inset: float, reach: float
+) -> list[Parameter]:
     """For the `base` options in `bases`, of which `frames` are bent. `reach` bounds insets and splays."""
 
     def placing(name: str, legs: str) -> Length:
@@ -17,25 +19,81 @@ def leg_parameters(*, bases: tuple[str, ...], frames: tuple[str, ...], thickness
         return Length(name, inset, (0.0, reach, 0.01), words)
 
     def splay(name: str, legs: str, way: str, usual: float) -> Length:
-        words = Words(f"{way} splay of {legs}", up=f"splay {legs} {way}s|angle {legs} {way}s", down=f"draw in the feet of {legs}")
+        words = Words(
+            f"{way} splay of {legs}", up=f"splay {legs} {way}s|angle {legs} {way}s", down=f"draw in the feet of {legs}"
+        )
         return Length(name, 0.0, (-0.08, reach, 0.02), words, (0.0, usual))
 
     return [
         *group(
             "leg section",
             "leg",
-            Length("leg_thickness", thickness, (0.008, 0.2, 0.004), Words("leg thickness", "the legs", "thicker|sturdier", "thinner|slimmer", "thicken the legs", "slim down the legs", "leg slenderness"), (0.7 * thickness, 1.5 * thickness)),
-            Amount("leg_aspect", 1.0, (0.2, 3.0, 0.2), Words("depth of the leg section", "the legs", "deeper from front to back", "flatter from front to back")),
-            Amount("leg_roundness", 0.0, (0.0, 1.0, 0.5), Words("leg roundness", "the legs", "rounder", "squarer", "round off the legs", "square off the legs", "leg squareness"), (0.5, 1.0)),
+            Length(
+                "leg_thickness",
+                thickness,
+                (0.008, 0.2, 0.004),
+                Words(
+                    "leg thickness",
+                    "the legs",
+                    "thicker|sturdier",
+                    "thinner|slimmer",
+                    "thicken the legs",
+                    "slim down the legs",
+                    "leg slenderness",
+                ),
+                (0.7 * thickness, 1.5 * thickness),
+            ),
+            Amount(
+                "leg_aspect",
+                1.0,
+                (0.2, 3.0, 0.2),
+                Words(
+                    "depth of the leg section", "the legs", "deeper from front to back", "flatter from front to back"
+                ),
+            ),
+            Amount(
+                "leg_roundness",
+                0.0,
+                (0.0, 1.0, 0.5),
+                Words(
+                    "leg roundness",
+                    "the legs",
+                    "rounder",
+                    "squarer",
+                    "round off the legs",
+                    "square off the legs",
+                    "leg squareness",
+                ),
+                (0.5, 1.0),
+            ),
             when={"base": bases},
         ),
         *group(
             "leg placing",
             "leg",
-            Length("leg_inset", inset, (0.0, reach, 0.01), Words("side inset of the legs", up="move the legs in from the sides|bring the left and right legs closer", down="move the legs out towards the sides|spread the left and right legs apart")),
+            Length(
+                "leg_inset",
+                inset,
+                (0.0, reach, 0.01),
+                Words(
+                    "side inset of the legs",
+                    up="move the legs in from the sides|bring the left and right legs closer",
+                    down="move the legs out towards the sides|spread the left and right legs apart",
+                ),
+            ),
             placing("front_leg_inset", "the front legs"),
             placing("rear_leg_inset", "the back legs"),
-            Length("leg_splay", 0.0, (-0.08, reach, 0.02), Words("sideways splay of the legs", up="splay the legs sideways|angle the legs out to the sides", down="draw in the feet from the sides"), (0.0, 0.05)),
+            Length(
+                "leg_splay",
+                0.0,
+                (-0.08, reach, 0.02),
+                Words(
+                    "sideways splay of the legs",
+                    up="splay the legs sideways|angle the legs out to the sides",
+                    down="draw in the feet from the sides",
+                ),
+                (0.0, 0.05),
+            ),
             splay("front_leg_splay", "the front legs", "forward", 0.04),
             splay("rear_leg_splay", "the back legs", "backward", 0.08),
             when={"base": bases},
@@ -50,30 +108,89 @@ def leg_parameters(*, bases: tuple[str, ...], frames: tuple[str, ...], thickness
         *group(
             "leg shape",
             "leg",
-            Amount("leg_taper", 0.0, (-0.6, 0.75, 0.15), Words("leg taper", "the legs", "narrower at the feet", "wider at the feet", "taper the legs"), (0.0, 0.5)),
-            Length("leg_curve", 0.0, (0.0, 0.16, 0.02), Words("leg curvature", "the legs", "more curved", "straighter|less curved", "curve the legs outwards", "straighten the legs", "leg straightness")),
-            Length("leg_bow", 0.0, (0.0, 0.12, 0.015), Words("leg bow", "the legs", "more bowed", "less bowed", "bow the legs at the knee")),
-            Length("rear_leg_curve", 0.0, (0.0, 0.2, 0.02), Words("backward curvature of the back legs", "the back legs", "more curved", "straighter|less curved", "sweep the back legs backwards", "straighten the back legs", "straightness of the back legs"), (0.0, 0.06)),
-            Switch("turned_legs", False, "add turned beads to the legs|give it turned legs", "remove the turning from the legs|make the legs plain"),
+            Amount(
+                "leg_taper",
+                0.0,
+                (-0.6, 0.75, 0.15),
+                Words("leg taper", "the legs", "narrower at the feet", "wider at the feet", "taper the legs"),
+                (0.0, 0.5),
+            ),
+            Length(
+                "leg_curve",
+                0.0,
+                (0.0, 0.16, 0.02),
+                Words(
+                    "leg curvature",
+                    "the legs",
+                    "more curved",
+                    "straighter|less curved",
+                    "curve the legs outwards",
+                    "straighten the legs",
+                    "leg straightness",
+                ),
+            ),
+            Length(
+                "leg_bow",
+                0.0,
+                (0.0, 0.12, 0.015),
+                Words("leg bow", "the legs", "more bowed", "less bowed", "bow the legs at the knee"),
+            ),
+            Length(
+                "rear_leg_curve",
+                0.0,
+                (0.0, 0.2, 0.02),
+                Words(
+                    "backward curvature of the back legs",
+                    "the back legs",
+                    "more curved",
+                    "straighter|less curved",
+                    "sweep the back legs backwards",
+                    "straighten the back legs",
+                    "straightness of the back legs",
+                ),
+                (0.0, 0.06),
+            ),
+            Switch(
+                "turned_legs",
+                False,
+                "add turned beads to the legs|give it turned legs",
+                "remove the turning from the legs|make the legs plain",
+            ),
             when={"base": "legs"},
         ),
         *group(
             "turning",
             "leg",
             Count("turning_count", 3, (2, 5), "groove on each leg", "grooves on each leg"),
-            Amount("turning_depth", 0.4, (0.2, 0.6, 0.1), Words("depth of the turning on the legs", "the grooves on the legs", "deeper", "shallower"), (0.3, 0.5)),
+            Amount(
+                "turning_depth",
+                0.4,
+                (0.2, 0.6, 0.1),
+                Words("depth of the turning on the legs", "the grooves on the legs", "deeper", "shallower"),
+                (0.3, 0.5),
+            ),
             when={"turned_legs": True},
         ),
         *group(
             "frame",
             "leg",
-            Length("frame_bend", 0.04, (0.01, 0.19, 0.03), Words("corner radius of the base frame", "the corners of the base frame", "rounder", "sharper|tighter"), (0.02, 0.09)),
+            Length(
+                "frame_bend",
+                0.04,
+                (0.01, 0.19, 0.03),
+                Words("corner radius of the base frame", "the corners of the base frame", "rounder", "sharper|tighter"),
+                (0.02, 0.09),
+            ),
             when={"base": frames},
         ),
         *group(
             "crossed legs",
             "leg",
-            Choice("cross_plane", "side", {"side": "legs that cross at the sides", "front": "legs that cross at the front and back"}),
+            Choice(
+                "cross_plane",
+                "side",
+                {"side": "legs that cross at the sides", "front": "legs that cross at the front and back"},
+            ),
             Switch.of("has_floor_bars", False, "floor bars between the feet"),
             when={"base": "crossed"},
         ),
@@ -105,7 +222,10 @@ def leg_lines(p: Values, deck: Deck) -> tuple[Leg, Leg]:
     floor = p.leg_thickness * p.leg_aspect / 2 if p.base in ("sled", "cantilever") else 0.0
     single = p.single_leg if p.leg_count == 3 else None
     legs = []
-    for side, row, inset, splay in ((1, "front", p.front_leg_inset, p.front_leg_splay), (-1, "rear", p.rear_leg_inset, p.rear_leg_splay)):
+    for side, row, inset, splay in (
+        (1, "front", p.front_leg_inset, p.front_leg_splay),
+        (-1, "rear", p.rear_leg_inset, p.rear_leg_splay),
+    ):
         x, z = deck.corner(side)
         if row == single:
             x, z, out_x, out_z = 0.0, side * deck.depth / 2, 0.0, float(side)
@@ -136,7 +256,16 @@ def upright_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
             width = p.leg_thickness * (1 - p.leg_taper * (1 - t))
             knots.append((*leg.at(t), width, width * p.leg_aspect))
         solids.append(
-            Sweep(f"leg/{row}", knots, p.leg_roundness, steps=6 * beads or 6, upright=True, beads=beads, bead_depth=p.turning_depth, paired=leg.top[0] != 0)
+            Sweep(
+                f"leg/{row}",
+                knots,
+                p.leg_roundness,
+                steps=6 * beads or 6,
+                upright=True,
+                beads=beads,
+                bead_depth=p.turning_depth,
+                paired=leg.top[0] != 0,
+            )
         )
     return solids
 
@@ -149,12 +278,17 @@ def crossed_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
         rise = max(top_y - y, 0.05)
         # A level cut through a slanting bar is longer than its section.
         cut = (width * math.hypot(1, (top_x - x) / rise), depth * math.hypot(1, (top_z - z) / rise))
-        solids.append(Sweep(f"leg/{row}", [(*leg.foot, *cut), (*leg.top, *cut)], p.leg_roundness, upright=True, paired=True))
+        solids.append(
+            Sweep(f"leg/{row}", [(*leg.foot, *cut), (*leg.top, *cut)], p.leg_roundness, upright=True, paired=True)
+        )
     if p.has_floor_bars:
         size = 0.9 * min(width, depth)
         front, rear = (leg.at(0.55 * size / max(leg.top[1], 0.05)) for leg in legs)
         if p.cross_plane == "side":
-            solids += [bar(f"leg/{row}_bar", mirrored(end), end, size, size, p.leg_roundness) for row, end in (("front", front), ("back", rear))]
+            solids += [
+                bar(f"leg/{row}_bar", mirrored(end), end, size, size, p.leg_roundness)
+                for row, end in (("front", front), ("back", rear))
+            ]
         else:
             solids.append(bar("leg/bar", front, rear, size, size, p.leg_roundness, paired=True))
     return solids
@@ -172,13 +306,24 @@ def bent_frame(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
         half = [*rail, front.foot, rear.foot]
         path = half + [mirrored(point) for point in reversed(half)]
     knots: list[Knot] = [(*point, *section) for point in path]
-    return [Sweep("leg/frame" if p.base == "cantilever" else "leg/runner", knots, p.leg_roundness, steps=4, bend=bend, paired=p.base == "sled")]
+    return [
+        Sweep(
+            "leg/frame" if p.base == "cantilever" else "leg/runner",
+            knots,
+            p.leg_roundness,
+            steps=4,
+            bend=bend,
+            paired=p.base == "sled",
+        )
+    ]
 
 
 def mirrored(point: Point) -> Point:
     return -point[0], point[1], point[2]
 
 
-def bar(name: str, start: Point, end: Point, height: float, width: float, roundness: float, paired: bool = False) -> Sweep:
+def bar(
+    name: str, start: Point, end: Point, height: float, width: float, roundness: float, paired: bool = False
+) -> Sweep:
     """A straight, roughly level bar."""
     return Sweep(name, [(*start, height, width), (*end, height, width)], roundness, (0.0, 1.0, 0.0), paired=paired)

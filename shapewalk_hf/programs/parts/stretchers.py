@@ -25,11 +25,60 @@ def stretcher_parameters(when: Condition) -> list[Parameter]:
         *group(
             "stretchers",
             "stretcher",
-            Amount("stretcher_level", 0.35, (0.05, 0.9, 0.05), Words("level of the stretchers", "the stretchers", "higher", "lower", "raise the stretchers", "lower the stretchers"), (0.2, 0.55)),
-            Amount("stretcher_stagger", 0.0, (-0.4, 0.4, 0.1), Words("level of the front and back stretchers", up="raise the front and back stretchers", down="lower the front and back stretchers"), (0.0, 0.2), when={"stretchers": "box"}),
-            Length("stretcher_thickness", 0.018, (0.006, 0.09, 0.004), Words("stretcher thickness", "the stretchers", "thicker", "thinner|slimmer", "thicken the stretchers", "slim down the stretchers"), (0.014, 0.022)),
-            Amount("stretcher_aspect", 1.5, (0.5, 5.0, 0.5), Words("height of the stretcher section", "the stretchers", "taller in section", "flatter in section"), (1.0, 2.0)),
-            Amount("stretcher_roundness", 0.0, (0.0, 1.0, 0.5), Words("stretcher roundness", "the stretchers", "rounder", "squarer", inverse="stretcher squareness"), (0.5, 1.0)),
+            Amount(
+                "stretcher_level",
+                0.35,
+                (0.05, 0.9, 0.05),
+                Words(
+                    "level of the stretchers",
+                    "the stretchers",
+                    "higher",
+                    "lower",
+                    "raise the stretchers",
+                    "lower the stretchers",
+                ),
+                (0.2, 0.55),
+            ),
+            Amount(
+                "stretcher_stagger",
+                0.0,
+                (-0.4, 0.4, 0.1),
+                Words(
+                    "level of the front and back stretchers",
+                    up="raise the front and back stretchers",
+                    down="lower the front and back stretchers",
+                ),
+                (0.0, 0.2),
+                when={"stretchers": "box"},
+            ),
+            Length(
+                "stretcher_thickness",
+                0.018,
+                (0.006, 0.09, 0.004),
+                Words(
+                    "stretcher thickness",
+                    "the stretchers",
+                    "thicker",
+                    "thinner|slimmer",
+                    "thicken the stretchers",
+                    "slim down the stretchers",
+                ),
+                (0.014, 0.022),
+            ),
+            Amount(
+                "stretcher_aspect",
+                1.5,
+                (0.5, 5.0, 0.5),
+                Words("height of the stretcher section", "the stretchers", "taller in section", "flatter in section"),
+                (1.0, 2.0),
+            ),
+            Amount(
+                "stretcher_roundness",
+                0.0,
+                (0.0, 1.0, 0.5),
+                Words("stretcher roundness", "the stretchers", "rounder", "squarer", inverse="stretcher squareness"),
+                (0.5, 1.0),
+            ),
             Count("stretcher_tiers", 1, (1, 2), "tier of stretchers", "tiers of stretchers"),
             when={"stretchers": tuple(KINDS)[1:]},
         ),
@@ -47,11 +96,18 @@ def stretchers(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
     if p.stretchers == "none":
         return []
     levels = (p.stretcher_level, (p.stretcher_level + 0.9) / 2 + 0.02)[: p.stretcher_tiers]
-    return [solid for tier, level in enumerate(levels) for solid in _tier(p, legs, level, f"stretcher/{('', 'upper_')[tier]}")]
+    return [
+        solid
+        for tier, level in enumerate(levels)
+        for solid in _tier(p, legs, level, f"stretcher/{('', 'upper_')[tier]}")
+    ]
 
 
 def _tier(p: Values, legs: tuple[Leg, Leg], level: float, prefix: str) -> list[Solid]:
-    kind, section = p.stretchers, (p.stretcher_thickness * p.stretcher_aspect, p.stretcher_thickness, p.stretcher_roundness)
+    kind, section = (
+        p.stretchers,
+        (p.stretcher_thickness * p.stretcher_aspect, p.stretcher_thickness, p.stretcher_roundness),
+    )
     front, rear = (leg.at(level) for leg in legs)
     if kind == "ring":
         return [_ring_through(f"{prefix}ring", front, rear, *section)]

@@ -1,0 +1,42 @@
+"""Options and output that the commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from typer import Option
+
+Category = Annotated[str | None, Option(help="What kind of shape it is. Worked out if not given.")]
+Up = Annotated[str | None, Option(help="Its upward axis, such as +z. Worked out if not given.")]
+Front = Annotated[str | None, Option(help="The axis that it faces, such as -y. Worked out if not given.")]
+Units = Annotated[str | None, Option(help="m, cm, mm, in or ft. Believed if that gives a plausible size.")]
+Config = Annotated[str, Option(help="realistic or random.")]
+ChainCategory = Annotated[str, Option(help="What kind of shape the chains hold.")]
+Seed = Annotated[int, Option(help="Another seed gives other chains.")]
+Anchors = Annotated[Path | None, Option(help="A file from `shapewalk fit FOLDER`, instead of the bundled anchors.")]
+
+
+def progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+@contextmanager
+def working(description: str) -> Iterator[None]:
+    """A moving bar for work of unknown length."""
+    with progress_bar() as bar:
+        bar.add_task(description, total=None)
+        yield
+
+
+def check_output(output: Path, source: Path, suffixes: tuple[str, ...]) -> None:
+    """Refuse a bad output name before the work is done."""
+    from shapewalk_hf.geometry.files import check_suffix
+
+    check_suffix(output, suffixes)
+    if output.exists() and source.exists() and output.samefile(source):
+        raise ValueError(f"Cannot write {output}: that is the input. Choose another name.")

@@ -1,0 +1,46 @@
+"""The interface of every editor."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any
+
+from shapewalk_hf.editing.result import EditResult
+from shapewalk_hf.fitting.sources import Source
+from shapewalk_hf.models import LatentEditorModel
+from shapewalk_hf.storage import PathLike
+
+
+class ShapeEditor(ABC):
+    """Edits a shape from words."""
+
+    @staticmethod
+    def from_pretrained(name: PathLike, *, device: str = "cpu", **options: Any) -> "ShapeEditor":
+        """Open a bundled editor by name, a folder that training wrote, or a Hub id.
+
+        `options` go to transformers: `revision`, `token`, `cache_dir` and so on.
+        """
+        from shapewalk_hf.editing.latent import LatentShapeEditor
+
+        return LatentShapeEditor(LatentEditorModel.from_pretrained(name, **options).to(device))  # type: ignore[arg-type]
+
+    @abstractmethod
+    def edit(
+        self,
+        source: Source,
+        instructions: str | Iterable[str],
+        strict: bool = True,
+        *,
+        category: str | None = None,
+        up: str | None = None,
+        front: str | None = None,
+        units: str | None = None,
+    ) -> EditResult:
+        """Apply instructions in order. None at all gives the editor's reconstruction.
+
+        Args:
+            source: A `Shape`, a path, a `Trimesh`, a `Scene`, (N, 3) points, or the result of `fit` or `edit`.
+            instructions: One, or several.
+            strict: Raise `ValueError` for an instruction that cannot be followed. If false, it is
+                skipped and recorded in the result's `steps`.
+            category: As for `fit`, like `up`, `front` and `units`. What is `None` is worked out.
+        """

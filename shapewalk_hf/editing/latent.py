@@ -1,0 +1,112 @@
+"""The paper's editor: encode once, move the latent for each instruction, decode."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from shapewalk_hf.editing.editor import ShapeEditor
+from shapewalk_hf.editing.result import EditResult, Step
+from shapewalk_hf.fitting.fit import Fit, pose_of
+from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
+from shapewalk_hf.geometry.arrays import Floats, transformed
+from shapewalk_hf.geometry.files import Surface
+from shapewalk_hf.language.clauses import passages
+from shapewalk_hf.language.phrasebook import phrasebook
+from shapewalk_hf.models import LatentEditorModel
+from shapewalk_hf.models.text import TextEncoder
+from shapewalk_hf.programs.registry import get_program
+from shapewalk_hf.programs.shape import Shape
+from shapewalk_hf.storage import PathLike
+
+SAMPLINGS = 4  # A latent is the mean over this many samplings of the surface, which steadies it.
+
+
+class LatentShapeEditor(ShapeEditor):
+    def __init__(self, model: LatentEditorModel) -> None:
+        self.model = model.eval()
+
+    @cached_property
+    def text_encoder(self) -> TextEncoder:
+        return TextEncoder(self.model.config.text_encoder, self.model.device)
+
+    def save_pretrained(self, folder: PathLike) -> None:
+        self.model.save_pretrained(folder)
+
+    def edit(
+        self,
+        source: Source,
+        instructions: str | Iterable[str],
+        strict: bool = True,
+        *,
+        category: str | None = None,
+        up: str | None = None,
+        front: str | None = None,
+        units: str | None = None,
+    ) -> EditResult:
+        if category not in (None, self.model.config.category):
+            raise ValueError(
+                f"Cannot edit a {category}: this editor was trained on the category {self.model.config.category!r}."
+            )
+        metres_in(units)  # Checked, though a latent has no size.
+        steps = tuple(
+            self._read(text, strict) for text in ([instructions] if isinstance(instructions, str) else instructions)
+        )
+        latent, transform = self._start(source, up, front)
+        latent = self._apply(latent, [step.understood for step in steps if step.understood])
+        return EditResult(transformed(self.decode(latent), transform), steps, transform, latent=latent, editor=self)
+
+    def encode(self, source: Source, up: str | None = None, front: str | None = None) -> Tensor:
+        """The (D,) latent of a source."""
+        return self._start(source, up, front)[0]
+
+    @torch.no_grad()
+    def decode(self, latent: Tensor) -> Floats:
+        """The (N, 3) points of a (D,) latent, in the editor's own frame."""
+        return self.model.autoencoder.decode(latent[None].to(self.model.device))[0].double().cpu().numpy()
+
+    def _read(self, instruction: str, strict: bool) -> Step:
+        try:
+            if not isinstance(instruction, str):
+                raise ValueError(f"Cannot follow {instruction!r}: an instruction is a string.")
+            return Step(instruction, phrasebook(get_program(self.model.config.category)).reword(instruction))
+        except ValueError as error:
+            if strict:
+                raise
+            return Step(instruction, error=str(error))
+
+    @torch.no_grad()
+    def _start(self, source: Source, up: str | None, front: str | None) -> tuple[Tensor, Floats]:
+        """A source's latent, and the matrix from the editor's frame back to the source's."""
+        source = opened(source)
+        if isinstance(source, EditResult) and source.editor is self and source.latent is not None:
+            return source.latent, source.transform
+        surface, config, rng = surface_from(source), self.model.autoencoder.config, np.random.default_rng(0)
+        to_upright = self._to_upright(source, surface, up, front)
+        frame = config.frame(transformed(surface.vertices, to_upright)) @ to_upright
+        clouds = np.stack([transformed(surface.points(config.input_points, rng), frame) for _ in range(SAMPLINGS)])
+        latents = self.model.autoencoder.encode(torch.from_numpy(clouds).to(self.model.device, self.model.dtype))
+        return latents.mean(dim=0), np.linalg.inv(frame)
+
+    def _to_upright(self, source: Source, surface: Surface, up: str | None, front: str | None) -> Floats:
+        category = self.model.config.category
+        known = source if isinstance(source, Shape) else getattr(source, "shape", None)
+        if isinstance(known, Shape) and known.category != category:
+            raise ValueError(f"Cannot edit a {known.category}: this editor was trained on the category {category!r}.")
+        if isinstance(source, Fit | EditResult):
+            return np.linalg.inv(source.transform)
+        matrix = np.eye(4)
+        if not isinstance(source, Shape):
+            matrix[:3, :3] = pose_of(surface, category, up, front).rotation.T
+        return matrix
+
+    @torch.no_grad()
+    def _apply(self, latent: Tensor, instructions: list[str]) -> Tensor:
+        parts = [passages(text, self.model.config.by_clause) for text in instructions]
+        if parts:
+            features = self.model.whitening(self.text_encoder([text for part in parts for text in part]).to(latent))
+            for text in features.split([len(part) for part in parts]):
+                latent = self.model(latent[None], text.sum(dim=0, keepdim=True)).latent[0]
+        return latent

@@ -1,0 +1,14 @@
+"""The networks, as transformers models. Importing this registers them with the Auto classes."""
+
+from transformers import AutoConfig, AutoModel
+
+from shapewalk_hf.models.latent_editor.configuration import LatentEditorConfig
+from shapewalk_hf.models.latent_editor.modeling import LatentEditorModel
+from shapewalk_hf.models.point_autoencoder.configuration import PointAutoencoderConfig
+from shapewalk_hf.models.point_autoencoder.modeling import PointAutoencoder
+
+__all__ = ["LatentEditorConfig", "LatentEditorModel", "PointAutoencoder", "PointAutoencoderConfig"]
+
+for _config, _model in ((PointAutoencoderConfig, PointAutoencoder), (LatentEditorConfig, LatentEditorModel)):
+    AutoConfig.register(_config.model_type, _config, exist_ok=True)
+    AutoModel.register(_config, _model, exist_ok=True)

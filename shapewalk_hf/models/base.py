@@ -1,0 +1,75 @@
+"""What every model shares: PyTorch's own initialisation, strict loading and bundled names."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors import SafetensorError
+from torch import nn
+from transformers import PreTrainedModel
+from transformers import initialization as init
+
+from shapewalk_hf.errors import one_line, unknown
+from shapewalk_hf.storage import ASSETS, FORMAT_VERSION, PathLike
+
+BUNDLED = ASSETS / "models"
+
+
+def locate(name: PathLike) -> str:
+    """A bundled name as its folder; a folder or a Hub id as it is."""
+    bundled = sorted(path.name for path in BUNDLED.glob("*"))
+    if str(name) in bundled:
+        return str(BUNDLED / name)
+    if Path(name).is_dir():
+        if not (Path(name) / "config.json").is_file():
+            raise FileNotFoundError(f"Cannot load {name}: the folder has no config.json. Give one that training wrote.")
+    elif str(name).count("/") != 1 or Path(name).is_absolute() or Path(name).parent.is_dir():
+        raise ValueError(f"{unknown('model', str(name), bundled)} A folder or a Hub id such as 'org/name' also works.")
+    return str(name)
+
+
+class ShapeWalkModel(PreTrainedModel):
+    @classmethod
+    def from_pretrained(cls, name: PathLike, *args: Any, **options: Any) -> Self:  # type: ignore[override]
+        """Loads every weight or fails. Weights stored in half precision are widened unless `dtype` says otherwise."""
+        options = {"dtype": torch.float32, **options, "output_loading_info": True, "use_safetensors": True}
+        try:
+            model, report = super().from_pretrained(locate(name), *args, **options)  # type: ignore[misc]
+        except (SafetensorError, RuntimeError) as error:
+            raise ValueError(
+                f"Cannot load {name}: its model.safetensors is damaged or of another size ({one_line(error)})."
+            ) from error
+        if model.config.format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"Cannot load {name}: it has format version {model.config.format_version}. Upgrade shapewalk_hf."
+            )
+        if faults := sorted({*report["missing_keys"], *report["unexpected_keys"]}):
+            raise ValueError(f"Cannot load {name} as a {cls.__name__}: its model.safetensors differs in {faults[0]}.")
+        return model  # type: ignore[no-any-return]
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Linear):
+            bound = 1 / math.sqrt(module.in_features)
+            for weight in module.parameters():
+                init.uniform_(weight, -bound, bound)
+        else:
+            super()._init_weights(module)
+
+
+def mlp(
+    inputs: int, widths: Sequence[int], *, dropout: float = 0.0, norm: bool = True, last_bias: bool = True
+) -> nn.Sequential:
+    """Linear layers of these widths; each but the last is followed by BatchNorm, ReLU and dropout."""
+    layers: list[nn.Module] = []
+    for width in widths[:-1]:
+        layers += [
+            nn.Linear(inputs, width),
+            *[nn.BatchNorm1d(width)] * norm,
+            nn.ReLU(),
+            *[nn.Dropout(dropout)] * (dropout > 0),
+        ]
+        inputs = width
+    return nn.Sequential(*layers, nn.Linear(inputs, widths[-1], bias=last_bias))

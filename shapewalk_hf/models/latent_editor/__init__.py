@@ -1,0 +1,1 @@
+"""The MLP that edits a latent from text features."""

@@ -1,0 +1,1 @@
+"""The PC-AE: a PointNet encoder and a fully connected decoder."""

@@ -1,0 +1,89 @@
+"""The chains that a run trains on, as plain arrays."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import datasets
+import numpy as np
+
+from shapewalk_hf.caching import code_fingerprint, fingerprint
+from shapewalk_hf.data.export import load_exported
+from shapewalk_hf.data.registration import NAME
+from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
+from shapewalk_hf.geometry.sampling import sample_surface
+from shapewalk_hf.programs.program import Program
+from shapewalk_hf.programs.registry import get_program
+
+
+@dataclass(frozen=True, eq=False)
+class ChainSet:
+    """Chain c is `vectors[starts[c]:starts[c + 1]]`. Edit e leads from shape `sources[e]` to the next."""
+
+    category: str
+    vectors: Floats
+    starts: Ints
+    instructions: list[list[str]]
+
+    @property
+    def program(self) -> Program:
+        return get_program(self.category)
+
+    @cached_property
+    def sources(self) -> Ints:
+        return np.delete(np.arange(len(self.vectors)), self.starts[1:] - 1)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of the geometry."""
+        return fingerprint(
+            self.category, self.vectors.tobytes(), self.starts.tobytes(), code_fingerprint("geometry", "programs")
+        )
+
+    def chain_of(self, shape: int) -> range:
+        chain = int(np.searchsorted(self.starts, shape, side="right"))
+        return range(self.starts[chain - 1], self.starts[chain])
+
+    def vertices(self, shape: int) -> Floats:
+        return self.program.build(self.vectors[shape]).vertices
+
+    def points(self, shape: int, frame: Floats, counts: tuple[int, ...], rng: np.random.Generator) -> list[Floats]:
+        """Independent float32 clouds of a shape, moved by a 4x4 matrix."""
+        assembly = self.program.build(self.vectors[shape])
+        vertices, faces = transformed(assembly.vertices, frame), assembly.faces
+        return [sample_surface(vertices, faces, count, rng).on(vertices, faces).astype(np.float32) for count in counts]
+
+
+def load_chains(dataset: str, category: str, num_chains: Mapping[str, int]) -> tuple[ChainSet, ChainSet]:
+    """The train and validation chains: generated, so many of each config, or all of an exported dataset."""
+    if dataset == NAME:
+        loaded = [
+            datasets.load_dataset(
+                NAME, config, category=category, num_chains=count, num_proc=os.cpu_count() if count > 500 else None
+            )
+            for config, count in num_chains.items()
+        ]
+    else:
+        loaded = [load_exported(dataset)]
+    for splits in loaded:
+        if not {"train", "validation"} <= set(splits) or "params" not in splits["train"].column_names:
+            raise ValueError(
+                f"Cannot train on {dataset}: it needs train and validation splits with a row for each chain."
+            )
+    train, validation = (_chain_set([splits[name] for splits in loaded]) for name in ("train", "validation"))
+    return train, validation
+
+
+def _chain_set(parts: list[datasets.Dataset]) -> ChainSet:
+    table = datasets.concatenate_datasets(
+        [part.select_columns(["category", "params", "instructions"]) for part in parts]
+    ).with_format("arrow")[:]
+    params, category = table["params"].combine_chunks(), table["category"][0].as_py()
+    vectors = params.flatten().flatten().to_numpy().reshape(-1, len(get_program(category).names))
+    return ChainSet(
+        category,
+        vectors,
+        params.offsets.to_numpy().astype(np.int64),
+        table["instructions"].combine_chunks().flatten().to_pylist(),
+    )

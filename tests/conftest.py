@@ -1,0 +1,39 @@
+import os
+import shutil
+import string
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# Set before any library reads them, and inherited by the processes that tests start.
+CACHE = Path(tempfile.mkdtemp(prefix="shapewalk-tests-"))
+os.environ["HF_DATASETS_CACHE"] = str(CACHE / "datasets")
+os.environ["SHAPEWALK_CACHE"] = str(CACHE / "shapewalk")
+
+
+def pytest_sessionfinish():
+    shutil.rmtree(CACHE, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A folder with a small random BERT that spells words out."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("bert")
+    letters = string.ascii_lowercase + string.digits
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 16}
+    BertModel(BertConfig(vocab_size=len(tokens), initializer_range=0.5, **sizes)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def editor():
+    from shapewalk_hf import ShapeEditor
+
+    return ShapeEditor.from_pretrained("shapewalk-mlp")
