@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import datasets
+import pyarrow as pa
 from datasets.builder import Key
 
 from shapewalk_hf.caching import fingerprint
-from shapewalk_hf.data.chains import CONFIGS, Chains, Row
+from shapewalk_hf.data.chains import CONFIGS, Chains
 from shapewalk_hf.data.rows import Layout
 from shapewalk_hf.data.splits import CHAIN_SPLITS, split_of_chain
 from shapewalk_hf.errors import check_whole, unknown
@@ -50,7 +51,7 @@ class ShapeWalkConfig(datasets.BuilderConfig):
 OPTIONS = tuple(ShapeWalkConfig.__annotations__)
 
 
-class ShapeWalk(datasets.GeneratorBasedBuilder):
+class ShapeWalk(datasets.ArrowBasedBuilder):
     """Chains of shapes, each step with its exact edit vector and instructions."""
 
     BUILDER_CONFIG_CLASS = ShapeWalkConfig
@@ -58,7 +59,6 @@ class ShapeWalk(datasets.GeneratorBasedBuilder):
         ShapeWalkConfig(name=name, version=datasets.Version(f"{FORMAT_VERSION}.0.0")) for name in CONFIGS
     ]
     DEFAULT_CONFIG_NAME = "realistic"
-    DEFAULT_WRITER_BATCH_SIZE = 100
     config: ShapeWalkConfig
 
     def __init__(self, **options: Any) -> None:
@@ -93,9 +93,9 @@ class ShapeWalk(datasets.GeneratorBasedBuilder):
                 generators.append(datasets.SplitGenerator(name=split, gen_kwargs={"shards": shards, "split": split}))
         return generators
 
-    def _generate_examples(self, shards: list[range], split: str) -> Iterator[tuple[Key, Row]]:
+    def _generate_tables(self, shards: list[range], split: str) -> Iterator[tuple[Key, pa.Table]]:
+        """Tables, not examples: a stream then formats its rows exactly as the cache does."""
         layout = self.config.layout()
         for number, shard in enumerate(shards):
-            chains = (self.chains[chain_id] for chain_id in shard if split_of_chain(chain_id) == split)
-            for index, row in enumerate(row for chain in chains for row in layout.rows(chain)):
-                yield Key(number, index), row
+            for index, chain_id in enumerate(chain_id for chain_id in shard if split_of_chain(chain_id) == split):
+                yield Key(number, index), layout.table(self.chains[chain_id])

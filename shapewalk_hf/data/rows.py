@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from datasets import Array2D, Features, List, Mesh, Value
 
 from shapewalk_hf.data.chains import Row
@@ -49,7 +52,16 @@ class Layout:
         origin = {"level": Value("int8"), "anchors": texts, "derived": List(Value("bool"))}
         return Features({"chain_id": Value("int64"), "category": Value("string"), **own, **origin})
 
-    def rows(self, chain: Row) -> Iterator[Row]:
+    def table(self, chain: Row) -> pa.Table:
+        """The rows of one chain."""
+        rows, schema = list(self._rows(chain)), self._schema
+        return pa.Table.from_arrays([_column([row[field.name] for row in rows], field.type) for field in schema], schema=schema)
+
+    @cached_property
+    def _schema(self) -> pa.Schema:
+        return self.features().arrow_schema
+
+    def _rows(self, chain: Row) -> Iterator[Row]:
         of_shapes = {"params": chain["params"], **self._geometry(chain)}
         if self.unit == "chain":
             yield chain | {_plural(name): values for name, values in of_shapes.items()}
@@ -77,7 +89,7 @@ class Layout:
         ]
         if self.num_points:
             seeds = np.random.SeedSequence(chain["chain_id"]).generate_state(len(shapes)).tolist()
-            columns["points"] = [shape.points(self.num_points, seed) for shape, seed in zip(shapes, seeds, strict=True)]
+            columns["points"] = np.stack([shape.points(self.num_points, seed) for shape, seed in zip(shapes, seeds, strict=True)])
         if self.meshes:
             names = (f"{chain['chain_id']}_{index}.ply" for index in range(len(shapes)))
             columns["mesh"] = [
@@ -85,6 +97,18 @@ class Layout:
                 for shape, name in zip(shapes, names, strict=True)
             ]
         return columns
+
+
+def _column(values: Any, kind: pa.DataType) -> pa.Array:
+    """An Arrow array, made without visiting each number of the NumPy arrays in it."""
+    if isinstance(kind, pa.ExtensionType):
+        return pa.ExtensionArray.from_storage(kind, _column(values, kind.storage_type))
+    if pa.types.is_list(kind) and isinstance(values, np.ndarray):
+        offsets = np.arange(len(values) + 1, dtype=np.int32) * values.shape[1]
+        return pa.ListArray.from_arrays(offsets, _column(values.reshape(-1, *values.shape[2:]), kind.value_type))
+    if pa.types.is_list(kind) and isinstance(values[0], np.ndarray):
+        return _column(np.stack(values), kind)
+    return pa.array(values, kind)
 
 
 def _plural(name: str) -> str:

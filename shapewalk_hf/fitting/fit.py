@@ -11,7 +11,7 @@ from shapewalk_hf.fitting.orientation import Pose, find_pose
 from shapewalk_hf.fitting.refinement import Refiner
 from shapewalk_hf.fitting.search import Search
 from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
-from shapewalk_hf.fitting.starts import metres_per_unit, start_from
+from shapewalk_hf.fitting.starts import first_guesses, metres_per_unit, start_from
 from shapewalk_hf.geometry.arrays import Floats, floor_centre, transformed
 from shapewalk_hf.geometry.files import Surface, write_geometry
 from shapewalk_hf.geometry.neighbours import f_score
@@ -96,7 +96,7 @@ def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[
     upright = surface.vertices @ pose.rotation
     origin, size = floor_centre(upright), float(np.linalg.norm(np.ptp(upright, axis=0)))
     unit_sized = (upright - origin) / size
-    guesses = program.guesses(Surface(unit_sized, surface.faces).points(10_000, rng))
+    guesses = first_guesses(program, Surface(unit_sized, surface.faces).points(10_000, rng))
     scale, true_size = metres_per_unit(program, guesses[0], declared and declared * size)
 
     refiner = Refiner(

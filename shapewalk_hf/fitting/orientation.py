@@ -9,7 +9,7 @@ from scipy.optimize import minimize_scalar
 from shapewalk_hf.errors import unknown
 from shapewalk_hf.fitting.matching import Target
 from shapewalk_hf.fitting.refinement import Refiner, cheapest
-from shapewalk_hf.fitting.starts import metres_per_unit, start_from
+from shapewalk_hf.fitting.starts import first_guesses, metres_per_unit, start_from
 from shapewalk_hf.geometry.arrays import Floats, floor_centre
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import PointTree
@@ -64,7 +64,7 @@ class _Trial:
     def __init__(self, pose: Pose, points: Floats) -> None:
         upright = points[:3000] @ pose.rotation
         upright -= floor_centre(upright)
-        self.pose, self.guesses = pose, pose.program.guesses(upright)
+        self.pose, self.guesses = pose, first_guesses(pose.program, upright)
         self.scale = metres_per_unit(pose.program, self.guesses[0], None)[0]
         self.refiner = Refiner(
             pose.program, Target(Surface(upright * self.scale), points=3000, probes=400, samples=1200)

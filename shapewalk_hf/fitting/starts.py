@@ -10,6 +10,11 @@ from shapewalk_hf.programs.program import Guess, Program
 PLAUSIBLE = (0.58, 1.75)  # How many times its typical size a real object can be.
 
 
+def first_guesses(program: Program, points: Floats) -> list[Guess]:
+    """For an upright cloud of about unit size. A little noise gives even a flat one a width, height and depth."""
+    return program.guesses(points + 2e-4 * np.random.default_rng(0).random(points.shape))
+
+
 def metres_per_unit(program: Program, guess: Guess, declared: float | None) -> tuple[float, bool]:
     """The scale to fit at, and whether it is the declared one."""
     columns = [program.index(name) for name in program.size_parameters]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
-from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, step
+from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, put, step
 
 
 @kernel
@@ -160,3 +160,32 @@ def footing(vertices: Floats, centre: Floats, floor: float) -> float:
             reach = max(reach, (vertices[foot, 0] - centre[0]) * x + (vertices[foot, 2] - centre[2]) * z)
         margin = min(margin, reach)
     return margin
+
+
+@kernel
+def changed_places(
+    vertices: Floats, faces: Ints, vertex_starts: Ints, face_starts: Ints, others: Floats, other_starts: Ints, twins: Ints, least: float, count: int
+) -> tuple[Floats, Ints]:
+    """Up to `count` centres of faces that are new or have moved by more than `least`, and their parts.
+
+    `twins` gives each part's counterpart in the other assembly, or -1.
+    """
+    changed, owners, found = np.empty(len(faces), np.int64), np.empty(len(faces), np.int64), 0
+    moved = np.ones(len(vertices), np.bool_)
+    for part, twin in enumerate(twins):
+        first, last = vertex_starts[part], vertex_starts[part + 1]
+        if twin >= 0 and other_starts[twin + 1] - other_starts[twin] == last - first:
+            for vertex in range(first, last):
+                shift = step(point_at(vertices, vertex), -1.0, point_at(others, other_starts[twin] + vertex - first))
+                moved[vertex] = dot(shift, shift) > least * least
+        if moved[first:last].any():
+            for face in range(face_starts[part], face_starts[part + 1]):
+                if moved[faces[face, 0]] or moved[faces[face, 1]] or moved[faces[face, 2]]:
+                    changed[found], owners[found] = face, part
+                    found += 1
+    stride = found // count + 1
+    centres = np.zeros(((found + stride - 1) // stride, 3))
+    for index in range(len(centres)):
+        for corner in range(3):
+            put(centres, index, step(point_at(centres, index), 1 / 3, point_at(vertices, faces[changed[index * stride], corner])))
+    return centres, owners[:found:stride].copy()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from shapewalk_hf.programs.program import Program
 ON_THE_FLOOR = 0.002
 LEAST_FOOTING = 0.01  # How far inside its feet the centre of mass must lie, in metres.
 VISIBLE_MOVE = 0.0018
-PROBES = 12  # Vertices of a changed part that are tested for being in the open.
+PROBES = 12  # Places on the changed surface that are tested for being in the open.
 
 
 def problems(program: Program, vector: Floats, assembly: Assembly) -> Iterator[str]:
@@ -46,37 +45,24 @@ def valid_assembly(program: Program, vector: Floats) -> Assembly | None:
 
 @lru_cache(maxsize=1024)
 def _pairs_kept_apart(program: Program, names: tuple[str, ...]) -> Ints:
-    pairs = [
-        (i, j)
-        for (i, first), (j, second) in combinations(enumerate(names), 2)
-        for one, other in program.apart
-        if (first.startswith(one) and second.startswith(other)) or (first.startswith(other) and second.startswith(one))
-    ]
+    starting = {prefix: [i for i, name in enumerate(names) if name.startswith(prefix)] for pair in program.apart for prefix in pair}
+    pairs = [(i, j) for one, other in program.apart for i in starting[one] for j in starting[other] if one != other or i < j]
     return np.array(pairs, dtype=np.int64).reshape(-1, 2)
 
 
 def looks_different(before: Assembly, after: Assembly) -> bool:
     """Does some surface that is not buried in another part come, go or move?"""
-    if before.faces is after.faces or (
-        before.names == after.names and np.array_equal(before.vertex_starts, after.vertex_starts)
-    ):
-        shift = after.vertices - before.vertices
-        moved = np.flatnonzero(np.einsum("ij,ij->i", shift, shift) > VISIBLE_MOVE**2)
-        return _any_in_the_open(before, moved) or _any_in_the_open(after, moved)
-    return _any_in_the_open(before, _changed(before, after)) or _any_in_the_open(after, _changed(after, before))
+    return _shows_change(after, before) or _shows_change(before, after)
 
 
-def _changed(ours: Assembly, theirs: Assembly) -> Ints:
-    """Our vertices that have no match, or a distant one, in their part of the same name."""
-    changed = []
-    for index, name in enumerate(ours.names):
-        mine = ours.part_vertices(index)
-        twin = theirs.part_vertices(theirs.names.index(name)) if name in theirs.names else mine[:0]
-        changed.append(np.abs(mine - twin).max(axis=1) > VISIBLE_MOVE if len(twin) == len(mine) else np.ones(len(mine)))
-    return np.flatnonzero(np.concatenate(changed))
+def _shows_change(ours: Assembly, theirs: Assembly) -> bool:
+    twins = _twins(ours.names, theirs.names)
+    probes, owners = contact.changed_places(
+        ours.vertices, ours.faces, ours.vertex_starts, ours.face_starts, theirs.vertices, theirs.vertex_starts, twins, VISIBLE_MOVE, PROBES
+    )
+    return bool(len(probes)) and not ours.buried(probes, owners).all()
 
 
-def _any_in_the_open(assembly: Assembly, vertices: Ints) -> bool:
-    probes = vertices[:: len(vertices) // PROBES + 1]
-    owners = np.searchsorted(assembly.vertex_starts, probes, side="right") - 1
-    return not assembly.buried(assembly.vertices[probes], owners).all()
+@lru_cache(maxsize=1024)
+def _twins(ours: tuple[str, ...], theirs: tuple[str, ...]) -> Ints:
+    return np.array([theirs.index(name) if name in theirs else -1 for name in ours])
