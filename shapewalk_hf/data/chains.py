@@ -64,9 +64,7 @@ class Chains:
         """Changes with the options, the anchors' content and the generating code."""
         anchors = anchor_file(self.category, self.anchors).read_bytes() if self.config == "realistic" else b""
         options = (self.config, self.category, int(self.seed), *map(self._random_option, RANDOM_DEFAULTS))
-        return fingerprint(
-            options, anchors, self.program.parameters, code_fingerprint("geometry", "programs", "language", "data")
-        )
+        return fingerprint(options, anchors, self.program.fingerprint, code_fingerprint("language", "data"))
 
     def __getitem__(self, chain_id: int) -> Row:
         split, program = split_of_chain(chain_id), self.program

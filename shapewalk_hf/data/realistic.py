@@ -43,9 +43,6 @@ class RealisticChains:
         self.levels = np.clip(np.ceil(spread * LEVELS), 1, LEVELS).astype(int)
         # Between equal levels, which would repeat the few extreme pairs, and equal pairs, which would lose them.
         self.odds = np.cumsum(np.bincount(self.levels)[self.levels] ** -0.5)
-        labels = np.array([parameter.part for parameter in program.parameters])
-        body = labels[program.index(program.size_parameters[0])]
-        self.exchangeable = [labels == label for label in dict.fromkeys(labels) if label != body]
 
     def draw(self, rng: np.random.Generator) -> RealisticChain:
         for _ in range(ATTEMPTS):
@@ -67,8 +64,8 @@ class RealisticChains:
         if rng.random() < DERIVED_SHARE:
             for _ in range(3):
                 mixed = vector
-                if self.exchangeable and rng.random() < 0.6:
-                    part = self.exchangeable[rng.integers(len(self.exchangeable))]
+                if self.program.exchangeable and rng.random() < 0.6:
+                    part = self.program.exchangeable[rng.integers(len(self.program.exchangeable))]
                     mixed = np.where(part, self.vectors[rng.integers(len(self.vectors))], vector)
                 varied = self.program.continuous & (mixed != self.program.defaults)
                 mixed = self.program.snapped(mixed * np.exp(JITTER * rng.standard_normal(len(mixed)) * varied))

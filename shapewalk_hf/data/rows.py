@@ -55,7 +55,9 @@ class Layout:
     def table(self, chain: Row) -> pa.Table:
         """The rows of one chain."""
         rows, schema = list(self._rows(chain)), self._schema
-        return pa.Table.from_arrays([_column([row[field.name] for row in rows], field.type) for field in schema], schema=schema)
+        return pa.Table.from_arrays(
+            [_column([row[field.name] for row in rows], field.type) for field in schema], schema=schema
+        )
 
     @cached_property
     def _schema(self) -> pa.Schema:
@@ -89,7 +91,9 @@ class Layout:
         ]
         if self.num_points:
             seeds = np.random.SeedSequence(chain["chain_id"]).generate_state(len(shapes)).tolist()
-            columns["points"] = np.stack([shape.points(self.num_points, seed) for shape, seed in zip(shapes, seeds, strict=True)])
+            columns["points"] = np.stack(
+                [shape.points(self.num_points, seed) for shape, seed in zip(shapes, seeds, strict=True)]
+            )
         if self.meshes:
             names = (f"{chain['chain_id']}_{index}.ply" for index in range(len(shapes)))
             columns["mesh"] = [

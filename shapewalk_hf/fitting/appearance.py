@@ -9,6 +9,7 @@ from transformers import AutoModel
 from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.render import Camera, render
+from shapewalk_hf.models.base import quietly
 
 IMAGE_ENCODER = "microsoft/resnet-50"
 VIEWS = ((22.5, 20.0), (125.0, 10.0))  # Azimuth and elevation: the paper's view, and one from behind.
@@ -17,7 +18,8 @@ IMAGENET_MEAN, IMAGENET_STD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 
 
 class Appearance:
     def __init__(self, encoder: str = IMAGE_ENCODER) -> None:
-        self.network = AutoModel.from_pretrained(encoder).eval()
+        with quietly():
+            self.network = AutoModel.from_pretrained(encoder).eval()
 
     @torch.inference_mode()
     def features(self, surfaces: Sequence[Surface]) -> Floats:

@@ -92,11 +92,14 @@ def surface_score(ours: Surface, theirs: Surface) -> float:
 
 
 def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[Shape, Floats, bool]:
+    from shapewalk_hf.fitting.regression import regressed_guesses  # Torch loads once the file has proved readable.
+
     program, rng = pose.program, np.random.default_rng(0)
     upright = surface.vertices @ pose.rotation
     origin, size = floor_centre(upright), float(np.linalg.norm(np.ptp(upright, axis=0)))
     unit_sized = (upright - origin) / size
-    guesses = first_guesses(program, Surface(unit_sized, surface.faces).points(10_000, rng))
+    points = Surface(unit_sized, surface.faces).points(10_000, rng)
+    guesses = first_guesses(program, points) + regressed_guesses(program, points)
     scale, true_size = metres_per_unit(program, guesses[0], declared and declared * size)
 
     refiner = Refiner(

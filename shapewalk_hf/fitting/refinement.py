@@ -52,10 +52,11 @@ def cheapest(candidates: Iterable[Candidate]) -> Candidate:
 
 class Refiner:
     def __init__(self, program: Program, target: Target) -> None:
-        self.program, self.target = program, target
+        self.program, self.target, self.evaluations = program, target, 0
 
     def evaluate(self, vector: Floats, offset: Floats) -> Candidate:
         program = self.program
+        self.evaluations += 1
         vector = program.canonical(vector.clip(*program.limits[:2]))
         assembly = program.build(vector)
         match = self.target.match(assembly.vertices + offset, assembly.faces)

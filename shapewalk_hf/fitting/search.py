@@ -18,7 +18,7 @@ POLISH = (2, 1.5, 1.2, 1)
 DRAWS = 4
 SWEEP = 6
 GLANCES = 12
-PASSES = 3
+BUDGET = 1100  # Candidates evaluated, after which no further pass starts.
 FINALISTS = 3
 
 by_cost = attrgetter("cost")
@@ -33,8 +33,6 @@ class Search:
         parameters = self.program.parameters
         self.everything = np.ones(len(parameters), dtype=bool)
         self.groups = np.array([parameter.group for parameter in parameters])
-        labels = np.array([parameter.part for parameter in parameters])
-        self.parts = [labels == label for label in dict.fromkeys(labels)]
         self.rivals: list[Candidate] = []
 
     def run(self, starts: Sequence[Candidate]) -> Candidate:
@@ -45,8 +43,10 @@ class Search:
             best = cheapest(
                 [self.improve(best), self.settle(self.refiner.evaluate(self.program.defaults, best.offset))]
             )
-        for _ in range(PASSES):
+        costs = [best.cost]
+        while self.refiner.evaluations < BUDGET and (len(costs) < 3 or costs[-1] < costs[-3] - 0.001):
             best = self.improve(best)
+            costs.append(best.cost)
         return self.simplify(self.settle(best, POLISH))
 
     def settle(self, start: Candidate, reaches: Sequence[float] = COARSE_TO_FINE) -> Candidate:
@@ -54,7 +54,7 @@ class Search:
 
     def improve(self, best: Candidate) -> Candidate:
         """One pass over the parts. Many moves get a glance, and the more promising ones a closer look."""
-        for part in self.parts:
+        for part in self.program.parts:
             moves = [
                 cheapest(self.refiner.evaluate(vector, best.offset) for vector in move)
                 for move in self._moves(best, part)
@@ -99,9 +99,8 @@ class Search:
                 _with(vector, index, number) for number in program.parameters[index].grid if number != vector[index]
             ]
             if isinstance(program.parameters[index], Count):
-                yield from ([other] for other in others if abs(other[index] - vector[index]) < 3)
-            else:
-                yield from (self._settings(other, program.existing(other) & ~exists) for other in others)
+                others = [other for other in others if abs(other[index] - vector[index]) < 3]
+            yield from (self._settings(other, program.existing(other) & ~exists) for other in others)
         amounts = np.flatnonzero(part & exists & program.continuous)
         kinds = part & ~program.continuous
         rivals = {

@@ -3,16 +3,27 @@
 import numpy as np
 
 from shapewalk_hf.fitting.refinement import Candidate, Refiner
-from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.geometry.arrays import Floats, floor_centre
 from shapewalk_hf.programs.parameters import Amount, Length
 from shapewalk_hf.programs.program import Guess, Program
-
-PLAUSIBLE = (0.58, 1.75)  # How many times its typical size a real object can be.
 
 
 def first_guesses(program: Program, points: Floats) -> list[Guess]:
     """For an upright cloud of about unit size. A little noise gives even a flat one a width, height and depth."""
-    return program.guesses(points + 2e-4 * np.random.default_rng(0).random(points.shape))
+    points = points + 2e-4 * np.random.default_rng(0).random(points.shape)
+    return program.guesses(points) if program.guesses else [guess_like(program, program.defaults, points)]
+
+
+def guess_like(program: Program, vector: Floats, points: Floats) -> Guess:
+    """A vector's shape, scaled and moved to fill the bounding box of an upright cloud."""
+    vertices = program.build(vector).vertices
+    scale = float(np.linalg.norm(np.ptp(points, axis=0)) / np.linalg.norm(np.ptp(vertices, axis=0)))
+    values = {
+        name: float(value) * scale if isinstance(parameter, Length) else value
+        for parameter, (name, value) in zip(program.parameters, program.named(vector).items(), strict=True)
+    }
+    x, _, z = floor_centre(points) - scale * floor_centre(vertices)
+    return Guess(values, z, x)
 
 
 def metres_per_unit(program: Program, guess: Guess, declared: float | None) -> tuple[float, bool]:
@@ -21,7 +32,8 @@ def metres_per_unit(program: Program, guess: Guess, declared: float | None) -> t
     measured = np.array([float(guess.values[name]) for name in program.size_parameters]).clip(1e-3)
     low, high, _ = program.limits[:, columns] / measured
     typical = float(np.exp(np.log(program.defaults[columns] / measured).mean()))
-    if declared and PLAUSIBLE[0] < declared / typical < PLAUSIBLE[1] and low.max() <= declared <= high.min():
+    smallest, largest = program.plausible_sizes
+    if declared and smallest < declared / typical < largest and low.max() <= declared <= high.min():
         return declared, True
     return float(min(max(typical, 1.05 * low.max()), 0.95 * high.min())), False
 
@@ -35,4 +47,6 @@ def start_from(refiner: Refiner, guess: Guess, scale: float) -> Candidate:
             vector[index] = float(value) * (scale if isinstance(parameter, Length) else 1)
         else:
             vector[index] = parameter.number(value)
-    return refiner.evaluate(np.where(np.isfinite(vector), vector, program.defaults), np.array([0, 0, guess.z * scale]))
+    return refiner.evaluate(
+        np.where(np.isfinite(vector), vector, program.defaults), scale * np.array([guess.x, 0, guess.z])
+    )

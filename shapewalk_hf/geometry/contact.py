@@ -164,7 +164,15 @@ def footing(vertices: Floats, centre: Floats, floor: float) -> float:
 
 @kernel
 def changed_places(
-    vertices: Floats, faces: Ints, vertex_starts: Ints, face_starts: Ints, others: Floats, other_starts: Ints, twins: Ints, least: float, count: int
+    vertices: Floats,
+    faces: Ints,
+    vertex_starts: Ints,
+    face_starts: Ints,
+    others: Floats,
+    other_starts: Ints,
+    twins: Ints,
+    least: float,
+    count: int,
 ) -> tuple[Floats, Ints]:
     """Up to `count` centres of faces that are new or have moved by more than `least`, and their parts.
 
@@ -187,5 +195,9 @@ def changed_places(
     centres = np.zeros(((found + stride - 1) // stride, 3))
     for index in range(len(centres)):
         for corner in range(3):
-            put(centres, index, step(point_at(centres, index), 1 / 3, point_at(vertices, faces[changed[index * stride], corner])))
+            put(
+                centres,
+                index,
+                step(point_at(centres, index), 1 / 3, point_at(vertices, faces[changed[index * stride], corner])),
+            )
     return centres, owners[:found:stride].copy()

@@ -21,7 +21,7 @@ def pack(solids: Sequence[Solid]) -> Floats:
     for solid in solids:
         if isinstance(solid, Sweep):
             numbers += (SWEEP, solid.paired, sweeps.HEADER + 5 * len(solid.knots), solid.roundness, *solid.across)
-            numbers += solid[4:11]
+            numbers += solid[4:13]
             for knot in solid.knots:
                 numbers += knot
         else:

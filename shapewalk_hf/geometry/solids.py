@@ -27,6 +27,8 @@ class Sweep(NamedTuple):
         sides: Corners of the section, a multiple of four.
         beads: Swellings turned into the section along a smooth curve.
         bead_depth: The share of the section that is cut away between beads.
+        faceted: The section is a regular polygon of any number of `sides`, not a rounded rectangle.
+        turn: Of that polygon, as a share of one side.
         paired: Also make the mirror image in x. Names gain `_right` (this one) and `_left`.
     """
 
@@ -41,6 +43,8 @@ class Sweep(NamedTuple):
     sides: int = 12
     beads: int = 0
     bead_depth: float = 0.0
+    faceted: bool = False
+    turn: float = 0.0
     paired: bool = False
 
 

@@ -8,7 +8,7 @@ from shapewalk_hf.geometry.arrays import Floats, Ints, kernel
 from shapewalk_hf.geometry.rounding import SHARPEST, corner_radii, quarter_circle
 from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, put, step, unit
 
-HEADER = 11  # A packed sweep is its fields from `roundness` to `bead_depth`, then its knots.
+HEADER = 13  # A packed sweep is its fields from `roundness` to `turn`, then its knots.
 
 
 @kernel
@@ -57,6 +57,12 @@ def place_vertices(solid: Floats, out: Floats) -> None:
         other = cross(tangent, across)
         centre = point_at(stations, ring)
         half_a, half_b = stations[ring, 3] / 2, stations[ring, 4] / 2
+        if solid[11]:
+            for index in range(sides):
+                angle, flat = 2 * math.pi * (index + 0.5 + solid[12]) / sides, math.cos(math.pi / sides)
+                a, b = half_a * math.cos(angle) / flat, half_b * math.sin(angle) / flat
+                put(out, ring * sides + index, step(step(centre, a, across), b, other))
+            continue
         radius_a, radius_b = corner_radii(half_a, half_b, roundness)
         for index in range(quarter):
             a = half_a - radius_a * (1 - arc[index, 0])

@@ -93,6 +93,10 @@ def _count_wordings(parameter: Count, old: int, new: int) -> list[str]:
         return [f"{number} {between}{noun}" for number in (*NUMBERS[count : count + 1], count)]
 
     rises, step = new > old, abs(new - old)
+    if not new:
+        return _split(removals(f"the {parameter.many}"))
+    if not old:
+        return [f"{verb} {things}" for verb in ("add", "give it", "use") for things in counted(new)]
     return [
         *(f"{verb} the number of {parameter.many} to {new}" for verb in (_split(VERBS[rises])[0], "change")),
         *(f"{verb} {things}" for verb in ("use", "give it exactly") for things in counted(new)),

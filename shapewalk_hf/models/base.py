@@ -1,7 +1,8 @@
 """What every model shares: PyTorch's own initialisation, strict loading and bundled names."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from safetensors import SafetensorError
 from torch import nn
 from transformers import PreTrainedModel
 from transformers import initialization as init
+from transformers.utils import logging
 
 from shapewalk_hf.errors import one_line, unknown
 from shapewalk_hf.storage import ASSETS, FORMAT_VERSION, PathLike
@@ -19,7 +21,7 @@ BUNDLED = ASSETS / "models"
 
 def locate(name: PathLike) -> str:
     """A bundled name as its folder; a folder or a Hub id as it is."""
-    bundled = sorted(path.name for path in BUNDLED.glob("*"))
+    bundled = sorted(path.name for path in BUNDLED.glob("shapewalk-*"))
     if str(name) in bundled:
         return str(BUNDLED / name)
     if Path(name).is_dir():
@@ -28,6 +30,20 @@ def locate(name: PathLike) -> str:
     elif str(name).count("/") != 1 or Path(name).is_absolute() or Path(name).parent.is_dir():
         raise ValueError(f"{unknown('model', str(name), bundled)} A folder or a Hub id such as 'org/name' also works.")
     return str(name)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """For loading a helper model: no progress bar, and no list of the checkpoint's unused heads."""
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
 
 
 class ShapeWalkModel(PreTrainedModel):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
-from transformers.utils import logging
+
+from shapewalk_hf.models.base import quietly
 
 BATCH = 128
 
@@ -14,12 +15,8 @@ class TextEncoder:
     """The pooled output of a BERT-like model, by Hub id or folder."""
 
     def __init__(self, name: str, device: torch.device | str = "cpu") -> None:
-        verbosity = logging.get_verbosity()
-        logging.set_verbosity_error()  # BERT's checkpoint has pre-training heads, and loading lists each as unused.
-        try:
+        with quietly():
             self.tokenizer, self.network = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-        finally:
-            logging.set_verbosity(verbosity)
         self.network.to(device).eval()
 
     @torch.no_grad()

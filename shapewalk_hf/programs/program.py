@@ -1,13 +1,17 @@
 """A shape program: a tree of parameters, and the function that lists their solids."""
 
+import inspect
+import marshal
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
 
+from shapewalk_hf.caching import code_fingerprint, fingerprint
 from shapewalk_hf.errors import unknown
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints
 from shapewalk_hf.geometry.assembly import Assembly
@@ -22,10 +26,11 @@ Style = Mapping[str, Value | tuple[float, float] | list[Value]]
 
 
 class Guess(NamedTuple):
-    """Rough values, with lengths in the units of the cloud measured, and the z of the program's origin in it."""
+    """Rough values, with lengths in the units of the cloud measured, and where the program's origin lies in it."""
 
     values: dict[str, Value]
     z: float = 0.0
+    x: float = 0.0
 
 
 SETTLING = 0.004  # A tilted runner misses the floor by a little; the shape is moved by up to this.
@@ -39,20 +44,23 @@ class Program:
         category: "chair".
         parameters: Parents before their children.
         solids: Lists the solids of a shape, in metres, +y up, facing +z, standing on y = 0.
+        size_parameters: Lengths that stay near their defaults in real objects, and so give a scale.
+        plausible_sizes: How many times that scale a real object can be.
         styles: What random shapes are drawn from, by name, each with its weight.
         rules: Lists what is wrong with values that make sound geometry but no sensible object.
         apart: Pairs of part-name prefixes whose parts must not run into each other.
         guesses: Rough parameter values, measured on an upright (N, 3) cloud that stands on the origin.
-        size_parameters: Lengths that stay near their defaults in real objects, and so give a scale.
+            Without them, fitting starts from the default shape.
         synonyms: Other words for those in the parameters' vocabulary.
     """
 
     category: str
     parameters: Sequence[Parameter]
     solids: Callable[[Values], list[Solid]]
-    styles: Mapping[str, tuple[float, Style]]
-    guesses: Callable[[Floats], list[Guess]]
     size_parameters: Sequence[str]
+    plausible_sizes: tuple[float, float] = (0.58, 1.75)
+    styles: Mapping[str, tuple[float, Style]] = field(default_factory=lambda: {"plain": (1, {})})
+    guesses: Callable[[Floats], list[Guess]] | None = None
     rules: Callable[[Values], Iterable[str]] = lambda values: ()
     apart: Sequence[tuple[str, str]] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
@@ -80,6 +88,17 @@ class Program:
         return np.flatnonzero(~self.continuous)
 
     @cached_property
+    def parts(self) -> list[Bools]:
+        """For each label, which parameters shape it."""
+        labels = np.array([parameter.part for parameter in self.parameters])
+        return [labels == label for label in dict.fromkeys(labels)]
+
+    @cached_property
+    def exchangeable(self) -> list[Bools]:
+        """The parts that can be taken from another shape: all but the one that sets the size."""
+        return [part for part in self.parts if not part[self.index(self.size_parameters[0])]]
+
+    @cached_property
     def conditions(self) -> list[list[tuple[int, set[float]]]]:
         """For each parameter, its parents and the numbers that they must hold."""
         return [
@@ -96,6 +115,13 @@ class Program:
             (index, [self.parameters[index].value(number) for number in range(int(self.limits[1, index]) + 1)])
             for index in self.discrete.tolist()
         ]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the code that makes this program's geometry, wherever that code lives."""
+        source = Path(inspect.getfile(self.solids))
+        code = source.read_bytes() if source.is_file() else marshal.dumps(self.solids.__code__)
+        return fingerprint(self.parameters, self.styles, code, code_fingerprint("geometry", "programs"))
 
     def index(self, name: str) -> int:
         if name not in self.names:

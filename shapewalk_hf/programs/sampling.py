@@ -15,13 +15,17 @@ ATTEMPTS = 1000
 
 def random_vector(program: Program, rng: np.random.Generator) -> Floats:
     """A valid vector on the grid, in one of the program's styles."""
-    weights, styles = zip(*program.styles.values(), strict=True)
-    style = styles[rng.choice(len(styles), p=np.divide(weights, sum(weights)))]
+    style = random_style(program, rng)
     for _ in range(ATTEMPTS):
         vector = styled_vector(program, style, rng)
         if valid_assembly(program, vector):
             return vector
     raise ValueError(f"No valid {program.category} came of {ATTEMPTS} draws. Check the ranges of the program's styles.")
+
+
+def random_style(program: Program, rng: np.random.Generator) -> Style:
+    weights, styles = zip(*program.styles.values(), strict=True)
+    return styles[rng.choice(len(styles), p=np.divide(weights, sum(weights)))]
 
 
 def styled_vector(program: Program, style: Style, rng: np.random.Generator) -> Floats:

@@ -45,8 +45,14 @@ def valid_assembly(program: Program, vector: Floats) -> Assembly | None:
 
 @lru_cache(maxsize=1024)
 def _pairs_kept_apart(program: Program, names: tuple[str, ...]) -> Ints:
-    starting = {prefix: [i for i, name in enumerate(names) if name.startswith(prefix)] for pair in program.apart for prefix in pair}
-    pairs = [(i, j) for one, other in program.apart for i in starting[one] for j in starting[other] if one != other or i < j]
+    starting = {
+        prefix: [i for i, name in enumerate(names) if name.startswith(prefix)]
+        for pair in program.apart
+        for prefix in pair
+    }
+    pairs = [
+        (i, j) for one, other in program.apart for i in starting[one] for j in starting[other] if one != other or i < j
+    ]
     return np.array(pairs, dtype=np.int64).reshape(-1, 2)
 
 
@@ -58,7 +64,15 @@ def looks_different(before: Assembly, after: Assembly) -> bool:
 def _shows_change(ours: Assembly, theirs: Assembly) -> bool:
     twins = _twins(ours.names, theirs.names)
     probes, owners = contact.changed_places(
-        ours.vertices, ours.faces, ours.vertex_starts, ours.face_starts, theirs.vertices, theirs.vertex_starts, twins, VISIBLE_MOVE, PROBES
+        ours.vertices,
+        ours.faces,
+        ours.vertex_starts,
+        ours.face_starts,
+        theirs.vertices,
+        theirs.vertex_starts,
+        twins,
+        VISIBLE_MOVE,
+        PROBES,
     )
     return bool(len(probes)) and not ours.buried(probes, owners).all()
 

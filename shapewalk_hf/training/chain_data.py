@@ -8,7 +8,7 @@ from functools import cached_property
 import datasets
 import numpy as np
 
-from shapewalk_hf.caching import code_fingerprint, fingerprint
+from shapewalk_hf.caching import fingerprint
 from shapewalk_hf.data.export import load_exported
 from shapewalk_hf.data.registration import NAME
 from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
@@ -37,9 +37,7 @@ class ChainSet:
     @cached_property
     def fingerprint(self) -> str:
         """Of the geometry."""
-        return fingerprint(
-            self.category, self.vectors.tobytes(), self.starts.tobytes(), code_fingerprint("geometry", "programs")
-        )
+        return fingerprint(self.category, self.vectors.tobytes(), self.starts.tobytes(), self.program.fingerprint)
 
     def chain_of(self, shape: int) -> range:
         chain = int(np.searchsorted(self.starts, shape, side="right"))

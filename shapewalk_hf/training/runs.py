@@ -5,7 +5,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,21 +22,26 @@ from shapewalk_hf.training.loop import Examples, Schedule, latest_checkpoint, tr
 
 
 class Preset(NamedTuple):
-    """Options of the model's config, how many chains of each dataset config to train on, and the schedule."""
+    """Options of the model's config, the schedule, and how many chains of each dataset config to train on."""
 
     config: dict[str, Any]
-    num_chains: dict[str, int]
     schedule: Schedule
+    num_chains: Mapping[str, int] = {}
 
 
-def options_parser(description: str | None, presets: Iterable[str], output_dir: str) -> argparse.ArgumentParser:
+def options_parser(
+    description: str | None, presets: Iterable[str], output_dir: str, on_chains: bool = True
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--preset", choices=list(presets), default="compact", help="sizes and schedule")
     parser.add_argument(
         "--output_dir", type=Path, default=Path(output_dir), help="where the model and its checkpoint go"
     )
-    parser.add_argument("--dataset", default=NAME, help="the built-in chains, or a folder or Hub id of exported ones")
-    parser.add_argument("--category", default="chair", help="of the built-in chains")
+    if on_chains:
+        parser.add_argument(
+            "--dataset", default=NAME, help="the built-in chains, or a folder or Hub id of exported ones"
+        )
+    parser.add_argument("--category", default="chair", help="of the shapes to train on")
     parser.add_argument("--max_steps", type=int, help="instead of the preset's")
     parser.add_argument("--batch_size", type=int, help="over all processes, instead of the preset's")
     parser.add_argument("--learning_rate", type=float, help="instead of the preset's")

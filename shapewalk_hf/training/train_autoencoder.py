@@ -18,18 +18,18 @@ SCALE_JITTER = 0.04
 PRESETS = {
     "tiny": Preset(
         {"encoder_widths": [16, 32], "decoder_widths": [32], "input_points": 128, "output_points": 128},
-        {"realistic": 20},
         Schedule(steps=20, batch_size=8, learning_rate=3e-3, checks=2, validation_size=16),
+        {"realistic": 20},
     ),
     "compact": Preset(
         {"input_points": 1024, "output_points": 2048, "linear_weight": 0.05},
-        {"realistic": 8000, "random": 2500},
         Schedule(steps=20_000, batch_size=32, learning_rate=2e-3, validation_size=512),
+        {"realistic": 8000, "random": 2500},
     ),
     "paper": Preset(
         {},
-        {"realistic": 26_000},
         Schedule(steps=400_000, batch_size=32, learning_rate=5e-4, weight_decay=0.0, checks=350),
+        {"realistic": 26_000},
     ),
 }
 

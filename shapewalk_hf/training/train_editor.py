@@ -23,16 +23,16 @@ RULE_BASED_SHARE = 0.4  # Of the instructions drawn; the rest are any of the edi
 PRESETS = {
     "tiny": Preset(
         {"direction_widths": [32], "magnitude_widths": [16], "by_clause": True},
-        {"realistic": 20},
         Schedule(steps=20, batch_size=16, learning_rate=1e-3, checks=2),
+        {"realistic": 20},
     ),
     "compact": Preset(
         {"direction_widths": [512, 512, 512], "dropout": 0.0, "by_clause": True},
-        {"realistic": 8000, "random": 2500},
         Schedule(steps=20_000, batch_size=256, learning_rate=2e-3, weight_decay=0.1, validation_size=16384),
+        {"realistic": 8000, "random": 2500},
     ),
     "paper": Preset(
-        {}, {"realistic": 26_000}, Schedule(steps=195_000, batch_size=128, learning_rate=1e-4, warmup=8 / 60, checks=60)
+        {}, Schedule(steps=195_000, batch_size=128, learning_rate=1e-4, warmup=8 / 60, checks=60), {"realistic": 26_000}
     ),
 }
 

@@ -22,11 +22,12 @@ PARAMETERS = [
         bases=("legs", "sled", "cantilever", "crossed"),
         frames=("sled", "cantilever"),
         thickness=0.036,
+        thickest=0.2,
         inset=0.02,
         reach=0.36,
     ),
     *pedestal.pedestal_parameters(column=0.05, thickest=0.3, widest=0.46),
-    *stretchers.stretcher_parameters({"base": ("legs", "sled", "crossed")}),
+    *stretchers.stretcher_parameters({"base": ("legs", "sled", "crossed")}, thickest=0.09),
     *group("foot ring", "stretcher", Switch.of("has_foot_ring", False, "a foot ring"), when={"base": "pedestal"}),
     *group(
         "foot ring",
@@ -73,8 +74,7 @@ def solids(p: Values, deck: Deck) -> list[Solid]:
     if p.base == "pedestal":
         return pedestal.pedestal(p, deck) + (_foot_ring(p, deck) if p.has_foot_ring else [])
     lines = legs.leg_lines(p, deck)
-    make = {"legs": legs.upright_legs, "crossed": legs.crossed_legs}.get(p.base, legs.bent_frame)
-    return make(p, lines) + stretchers.stretchers(p, lines)
+    return legs.on_legs(p, lines) + stretchers.stretchers(p, lines)
 
 
 def _foot_ring(p: Values, deck: Deck) -> list[Solid]:

@@ -209,7 +209,7 @@ PARAMETERS = [
         ),
         when={"has_cushion": True},
     ),
-    *apron_parameters("seat", default=False, height=0.05),
+    *apron_parameters("seat", default=False, height=0.05, inset=0.01),
 ]
 
 

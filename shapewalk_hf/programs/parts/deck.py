@@ -78,7 +78,7 @@ class Deck:
         return corner_radii(self.width / 2, self.depth / 2, self.front_roundness if side > 0 else self.rear_roundness)
 
 
-def apron_parameters(part: str, *, default: bool, height: float) -> list[Parameter]:
+def apron_parameters(part: str, *, default: bool, height: float, inset: float) -> list[Parameter]:
     return [
         *group("apron", part, Switch.of("has_apron", default, "an apron")),
         *group(
@@ -99,7 +99,7 @@ def apron_parameters(part: str, *, default: bool, height: float) -> list[Paramet
             ),
             Length(
                 "apron_inset",
-                0.01,
+                inset,
                 (0.0, 0.3, 0.01),
                 Words("apron inset", up="recess the apron|move the apron inwards", down="move the apron outwards"),
             ),

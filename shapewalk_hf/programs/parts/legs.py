@@ -10,7 +10,7 @@ from shapewalk_hf.programs.program import Values
 
 
 def leg_parameters(
-    *, bases: tuple[str, ...], frames: tuple[str, ...], thickness: float, inset: float, reach: float
+    *, bases: tuple[str, ...], frames: tuple[str, ...], thickness: float, thickest: float, inset: float, reach: float
 ) -> list[Parameter]:
     """For the `base` options in `bases`, of which `frames` are bent. `reach` bounds insets and splays."""
 
@@ -31,7 +31,7 @@ def leg_parameters(
             Length(
                 "leg_thickness",
                 thickness,
-                (0.008, 0.2, 0.004),
+                (0.008, thickest, 0.004),
                 Words(
                     "leg thickness",
                     "the legs",
@@ -247,7 +247,11 @@ def leg_lines(p: Values, deck: Deck) -> tuple[Leg, Leg]:
     return front, rear
 
 
-def upright_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
+def on_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
+    return {"legs": _upright_legs, "crossed": _crossed_legs}.get(p.base, _bent_frame)(p, legs)
+
+
+def _upright_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
     beads = p.turning_count if p.turned_legs else 0
     solids: list[Solid] = []
     for row, leg in zip(("front", "back"), legs, strict=True):
@@ -270,7 +274,7 @@ def upright_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
     return solids
 
 
-def crossed_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
+def _crossed_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
     width, depth = p.leg_thickness, p.leg_thickness * p.leg_aspect
     solids: list[Solid] = []
     for row, leg in zip(("front", "back"), legs, strict=True):
@@ -294,7 +298,7 @@ def crossed_legs(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
     return solids
 
 
-def bent_frame(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
+def _bent_frame(p: Values, legs: tuple[Leg, Leg]) -> list[Solid]:
     """A sled runner on each side, or one cantilever frame that is open at the rear."""
     front, rear = legs
     section = (p.leg_thickness, p.leg_thickness * p.leg_aspect)

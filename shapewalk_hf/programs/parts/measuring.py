@@ -21,6 +21,13 @@ def levels(heights: Floats, top: float, tolerance: float) -> list[float]:
     return [level for level in reversed(found) if level < top - 1.5 * tolerance]
 
 
+def periodicity(angles: Floats, weights: Floats, counts: range) -> tuple[int, float, float]:
+    """How many times a pattern repeats round an axis, where it peaks as a share of one repeat, and how strongly."""
+    waves = np.array([(weights * np.exp(1j * count * angles)).sum() for count in counts])
+    best = int(np.argmax(np.abs(waves) >= 0.85 * np.abs(waves).max()))  # The fundamental, not a multiple of it.
+    return counts[best], float(np.angle(waves[best]) / (2 * np.pi) % 1), float(abs(waves[best]) / max(len(angles), 1))
+
+
 def leg_guess(points: Floats, width: float, depth: float, underside: float) -> dict[str, Value]:
     """Thickness, insets and splays of four legs under a board that is centred on the y axis."""
     x, y, z = np.abs(points[:, 0]), points[:, 1], points[:, 2]
@@ -53,4 +60,7 @@ def pedestal_guess(points: Floats, underside: float) -> dict[str, Value]:
     foot = y < 0.2 * underside
     radius = extent(np.hypot(x[foot], z[foot]))[1]
     column = np.abs(x[(y > 0.45 * underside) & (y < 0.7 * underside)])
-    return {"base": "pedestal", "foot_radius": radius, "column_thickness": 2 * extent(column, 30)[1]}
+    tips = foot & (np.hypot(x, z) > 0.6 * radius)
+    count, turn, _ = periodicity(np.arctan2(x[tips], z[tips]), np.ones(tips.sum()), range(3, 9))
+    star: dict[str, Value] = {"star_count": count, "star_turn": turn if turn < 0.94 else 0.0}
+    return star | {"base": "pedestal", "foot_radius": radius, "column_thickness": 2 * extent(column, 30)[1]}

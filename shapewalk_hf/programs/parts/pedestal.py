@@ -128,7 +128,7 @@ def pedestal_parameters(*, column: float, thickest: float, widest: float) -> lis
         Amount(
             "star_turn",
             0.0,
-            (0.0, 1.0, 0.125),
+            (0.0, 0.875, 0.125),
             Words(
                 "anticlockwise turn of the spokes", up="turn the spokes anticlockwise", down="turn the spokes clockwise"
             ),

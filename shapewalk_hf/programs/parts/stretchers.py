@@ -19,7 +19,7 @@ KINDS = {
 }
 
 
-def stretcher_parameters(when: Condition) -> list[Parameter]:
+def stretcher_parameters(when: Condition, *, thickest: float) -> list[Parameter]:
     return [
         *group("stretchers", "stretcher", Choice("stretchers", "none", KINDS), when=when),
         *group(
@@ -54,7 +54,7 @@ def stretcher_parameters(when: Condition) -> list[Parameter]:
             Length(
                 "stretcher_thickness",
                 0.018,
-                (0.006, 0.09, 0.004),
+                (0.006, thickest, 0.004),
                 Words(
                     "stretcher thickness",
                     "the stretchers",

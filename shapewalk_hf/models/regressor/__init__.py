@@ -1,0 +1,1 @@
+"""The DGCNN that reads program parameters off a point cloud."""
