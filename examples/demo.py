@@ -10,8 +10,8 @@ from datasets import load_dataset
 from transformers.utils import logging
 
 from shapewalk_hf import Shape, ShapeEditor
+from shapewalk_hf.data.pictures import chain_frames, label, stacked, strip
 from shapewalk_hf.geometry.files import Surface
-from shapewalk_hf.pictures import chain_frames, label, stacked, strip
 from shapewalk_hf.storage import writing
 
 COLUMNS = 6

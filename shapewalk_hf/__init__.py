@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from shapewalk_hf.editing.editor import ShapeEditor
     from shapewalk_hf.fitting.fit import Fit, fit
     from shapewalk_hf.geometry.neighbours import chamfer_distance
+    from shapewalk_hf.programs.registry import register_program
     from shapewalk_hf.programs.shape import Shape
 
-__all__ = ["Fit", "Shape", "ShapeEditor", "chamfer_distance", "fit", "load_anchors"]
+__all__ = ["Fit", "Shape", "ShapeEditor", "chamfer_distance", "fit", "load_anchors", "register_program"]
 
 # Loaded on first use: the editors bring in torch, and the rest Numba.
 _MODULES = {
@@ -22,6 +23,7 @@ _MODULES = {
     "chamfer_distance": "geometry.neighbours",
     "fit": "fitting.fit",
     "load_anchors": "data.anchors",
+    "register_program": "programs.registry",
 }
 
 register()

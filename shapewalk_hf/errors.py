@@ -1,9 +1,10 @@
 """Wording that error messages share."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
-MOST_LISTED = 12
+MOST_LISTED = 16
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> ValueError:
@@ -25,3 +26,11 @@ def check_whole(name: str, value: object, low: int, high: int | None = None) -> 
 
 def one_line(error: BaseException) -> str:
     return " ".join(str(error).split()) or type(error).__name__
+
+
+def run_script(main: Callable[[], None]) -> None:
+    """Ends with one line, not a traceback, on bad input."""
+    try:
+        main()
+    except (ValueError, OSError) as error:
+        sys.exit(f"Error: {one_line(error)}")

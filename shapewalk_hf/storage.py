@@ -25,7 +25,7 @@ def writing(path: PathLike) -> Iterator[Path]:
         yield scratch / path.name
         if path.is_dir() and not (scratch / path.name).is_dir():
             raise IsADirectoryError(f"Cannot write {path}: it is a folder. Give a file name.")
-        os.replace(scratch / path.name, path)
+        (scratch / path.name).replace(path)
     finally:
         shutil.rmtree(scratch)
 

@@ -1,6 +1,9 @@
 import os
 import shutil
+import socket
 import string
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -37,3 +40,40 @@ def editor():
     from shapewalk_hf import ShapeEditor
 
     return ShapeEditor.from_pretrained("shapewalk-mlp")
+
+
+@pytest.fixture(scope="session")
+def launch():
+    """Runs a script of this repository under `accelerate launch`, in one or more real CPU processes."""
+
+    def run(script, *arguments, processes=1):
+        launcher, environment = [], {}
+        if processes > 1:
+            with socket.socket() as probe:
+                probe.bind(("127.0.0.1", 0))
+                port = probe.getsockname()[1]
+            launcher = [
+                "--multi_gpu",
+                "--num_processes",
+                processes,
+                "--num_machines",
+                1,
+                "--main_process_ip",
+                "127.0.0.1",
+                "--main_process_port",
+                port,
+            ]
+            environment = {"ACCELERATE_USE_CPU": "1", "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
+        command = [
+            sys.executable,
+            "-m",
+            "accelerate.commands.launch",
+            *launcher,
+            Path(__file__).parents[1] / script,
+            *arguments,
+        ]
+        return subprocess.run(
+            list(map(str, command)), capture_output=True, text=True, env=os.environ | environment, timeout=400
+        )
+
+    return run

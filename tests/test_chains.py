@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -82,3 +83,13 @@ def test_random_edits_sample_the_children_that_they_switch_on():
     for chain in map(chains.__getitem__, range(150)):
         heights |= set(chain["params"][1:][chain["edit_vectors"][:, cushion] > 0, thickness])
     assert len(heights) > 1
+
+
+def test_random_chains_cover_every_parameter_about_evenly():
+    chains = Chains("random", "vase")
+    edits = [
+        Edit.between(chains.program, *pair) for number in range(250) for pair in pairwise(chains[number]["params"])
+    ]
+    counts = Counter(change.parameter.name for edit in edits for change in edit.changes)
+    assert set(counts) == set(chains.program.names)
+    assert np.percentile(list(counts.values()), 90) < 2.5 * np.percentile(list(counts.values()), 10)

@@ -11,7 +11,8 @@ from torch.utils.data import DataLoader
 
 from shapewalk_hf import Shape, chamfer_distance, load_anchors
 from shapewalk_hf.data.anchors import save_anchors
-from shapewalk_hf.data.export import export, load_exported
+from shapewalk_hf.data.export import Export, load_exported
+from shapewalk_hf.data.recipe import Recipe
 
 SMALL = {"num_chains": 40, "seed": 2}
 
@@ -88,12 +89,12 @@ def test_the_name_works_from_any_folder_offline(imports, tmp_path, monkeypatch):
 
 
 def test_an_export_holds_the_same_rows_and_loads_without_this_package(stored, tmp_path):
-    export(tmp_path / "out", **SMALL)
+    Export(tmp_path / "out", Recipe.of("realistic", **SMALL)).run()
     assert list(load_exported(str(tmp_path / "out"))["test"]) == list(stored["test"])
     code = "import datasets; print(len(datasets.load_dataset('./out', 'realistic')['train']))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip() == "32"
     with pytest.raises(FileExistsError):
-        export(tmp_path / "out", **SMALL)
+        Export(tmp_path / "out", Recipe.of("realistic", **SMALL)).run()
 
 
 @pytest.mark.parametrize(
@@ -114,3 +115,33 @@ def test_an_export_holds_the_same_rows_and_loads_without_this_package(stored, tm
 def test_bad_options_name_the_cause_and_what_would_work(config, options, message):
     with pytest.raises((ValueError, FileNotFoundError), match=message):
         load_dataset_builder("shapewalk", config, **options)
+
+
+def test_a_stream_can_go_on_without_end(stored):
+    endless = load_dataset("shapewalk", "realistic", split="train", streaming=True, num_chains=float("inf"), seed=2)
+    rows = list(islice(endless, 40))
+    assert rows[:32] == list(stored["train"])
+    assert rows[-1]["chain_id"] > SMALL["num_chains"]
+    with pytest.raises(ValueError, match="streaming=True"):
+        load_dataset("shapewalk", "realistic", num_chains=float("inf"))
+
+
+def test_an_interrupted_export_leaves_no_output_and_resumes(tmp_path):
+    def interrupt(shard):
+        raise KeyboardInterrupt
+
+    export = Export(tmp_path / "out", Recipe.of("realistic", num_chains=10))
+    with pytest.raises(KeyboardInterrupt):
+        export.run(on_shard=interrupt)
+    written = export.shards[0].path.stat().st_mtime_ns
+    assert not (tmp_path / "out").exists()
+    assert Export(tmp_path / "out", export.recipe).run(processes=2) == {"train": 8, "validation": 1, "test": 1}
+    assert (tmp_path / "out/realistic/train-00000.parquet").stat().st_mtime_ns == written
+
+
+def test_an_export_under_accelerate_has_the_same_rows(stored, launch, tmp_path):
+    done = launch("dataset_builder/shapewalk.py", "-o", tmp_path / "out", "-n", 40, "--seed", 2, processes=2)
+    assert done.returncode == 0, done.stderr
+    assert {name: list(split) for name, split in load_exported(str(tmp_path / "out")).items()} == {
+        name: list(split) for name, split in stored.items()
+    }

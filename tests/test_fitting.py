@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import trimesh
@@ -7,6 +9,7 @@ from shapewalk_hf import Shape, fit, load_anchors
 from shapewalk_hf.data.anchors import save_anchors
 from shapewalk_hf.fitting import folder
 from shapewalk_hf.fitting.fit import pose_of
+from shapewalk_hf.fitting.report import write_report
 from shapewalk_hf.geometry.files import read_surface, surface_of
 
 CHAIR = Shape.default("chair").replace(
@@ -48,9 +51,11 @@ def test_a_cloud_with_an_implausible_unit_gets_a_typical_size():
     assert 0.35 < result.shape.params["seat_height"] < 0.5
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_chairs_are_fitted_closely(seed):
-    result = fit(Shape.random("chair", seed=seed).mesh(), **UPRIGHT)
+@pytest.mark.parametrize("category", ["chair", "table", "vase"])
+@pytest.mark.parametrize("seed", range(2))
+def test_random_shapes_are_recognised_and_fitted_closely(category, seed):
+    result = fit(Shape.random(category, seed=seed).mesh())
+    assert result.shape.category == category
     assert result.score > 0.85
     assert not result.shape.problems()
 
@@ -122,7 +127,11 @@ def test_a_folder_becomes_credited_anchors_skips_bad_files_and_resumes(tmp_path,
     assert [path.name for path in result.failed] == ["broken.obj"]
     assert [(anchor.name, anchor.family) for anchor in loaded] == [("chair_0", "chair"), ("chair_1", "Atelier Été")]
 
-    (tmp_path / "broken.obj").unlink()
+    write_report(tmp_path / "report", result)
+    figures = json.loads((tmp_path / "report/report.json").read_text())["mean"]
+    assert figures["chamfer"] < figures["regressor_chamfer"]
+    assert {path.name for path in (tmp_path / "report").iterdir()} == {"report.json", "reconstructions.png", "tsne.png"}
+
     monkeypatch.delattr(folder, "fit")
     assert [anchor.shape for anchor in folder.fit_folder(tmp_path, workers=1, **UPRIGHT).anchors] == [
         anchor.shape for anchor in loaded

@@ -1,3 +1,4 @@
+import json
 import random
 
 import numpy as np
@@ -7,9 +8,11 @@ from shapewalk_hf import Shape
 from shapewalk_hf.data.chains import Chains
 from shapewalk_hf.language.clauses import clauses
 from shapewalk_hf.language.edits import Edit
-from shapewalk_hf.language.instructions import instructions
+from shapewalk_hf.language.faithfulness import faithful_wording, probe
+from shapewalk_hf.language.instructions import PARAPHRASES, instructions
 from shapewalk_hf.language.phrasebook import phrasebook
-from shapewalk_hf.programs.registry import categories
+from shapewalk_hf.language.templates import ADVERB, every_change, templates
+from shapewalk_hf.programs.registry import categories, get_program
 
 CHAIR = Shape.default("chair")
 BOOK = phrasebook(CHAIR.program)
@@ -20,7 +23,9 @@ def edit_of(before=CHAIR, **params):
 
 
 def said(edit):
-    return {text for seed in range(60) for text in instructions(CHAIR.program, edit, random.Random(seed))}
+    return {
+        text for seed in range(60) for text in instructions(CHAIR.program, edit, random.Random(seed), held_out=True)
+    }
 
 
 @pytest.mark.parametrize(
@@ -42,7 +47,7 @@ def said(edit):
 )
 def test_the_first_instruction_follows_the_rule(params, text, direction, intensity):
     edit = edit_of(**params)
-    assert instructions(CHAIR.program, edit, random.Random(0))[0] == text
+    assert next(iter(instructions(CHAIR.program, edit, random.Random(0)))) == text
     assert (edit.record()["direction"], edit.record()["intensity"]) == (direction, intensity)
     assert set(edit.parameters) == set(params)
 
@@ -109,3 +114,60 @@ def test_the_phrasebook_forgives_case_fillers_and_order(typed, understood):
 def test_the_phrasebook_refuses_what_it_does_not_know(text):
     with pytest.raises(ValueError, match=r"such as|try"):
         BOOK.reword(text)
+
+
+@pytest.mark.parametrize(
+    ("template", "paraphrase", "wording"),
+    [
+        (
+            "increase the seat height {after}",
+            "Increase the height of the seat a little.",
+            "increase the height of the seat {after}",
+        ),
+        ("increase the seat height {after}", "Slightly boost the seat height.", "{within} boost the seat height"),
+        ("make the legs {before} thinner", "The legs must be a bit slimmer.", "the legs must be {before} slimmer"),
+        ("use six slats", "Use 6 slats.", "use 6 slats"),
+        ("make the legs {before} thicker", "Make the arms slightly thicker.", None),
+        ("make the legs {before} thicker", "Make the legs slightly thinner.", None),
+        ("make the legs {before} thicker", "Make the legs much thicker.", None),
+        ("make the legs {before} thicker", "Make the legs thicker.", None),
+        ("make the legs {before} thicker", "Do not make the legs slightly thicker.", None),
+        ("use six slats", "Use seven slats.", None),
+        ("add a seat cushion", "Add a seat cushion and a pillow.", None),
+    ],
+)
+def test_a_paraphrase_must_keep_part_direction_count_and_strength(template, paraphrase, wording):
+    assert faithful_wording(template, paraphrase) == wording
+
+
+def test_the_bank_is_faithful_and_belongs_to_current_templates():
+    bank = json.loads(PARAPHRASES.read_text())["paraphrases"]
+    current = {
+        text for name in categories() for change in every_change(get_program(name)) for text in templates(change)
+    }
+    assert len(bank) > 100
+    assert set(bank) <= current
+    assert all(
+        faithful_wording(template, probe(found)) == found for template, founds in bank.items() for found in founds
+    )
+
+
+def test_held_out_wordings_are_tested_on_but_never_trained_on():
+    def bare(text):
+        return {" ".join(ADVERB.sub("", clause).split()) for clause in clauses(text)}
+
+    chains = Chains()
+    train, test = (
+        [chains[number] for number in numbers] for numbers in ([n for n in range(150) if n % 10 < 8], range(9, 200, 10))
+    )
+    trained = {clause for chain in train for texts in chain["instructions"] for text in texts for clause in bare(text)}
+    unseen = [
+        text
+        for chain in test
+        for step in zip(chain["instructions"], chain["held_out"], strict=True)
+        for text, flag in zip(*step, strict=True)
+        if flag
+    ]
+    assert not any(flag for chain in train for flags in chain["held_out"] for flag in flags)
+    assert len(unseen) > 50
+    assert not [text for text in unseen if bare(text) <= trained]

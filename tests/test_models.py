@@ -1,12 +1,24 @@
 import json
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 
-from shapewalk_hf.models import LatentEditorConfig, LatentEditorModel, PointAutoencoder, PointAutoencoderConfig
+from shapewalk_hf import Shape, chamfer_distance
+from shapewalk_hf.fitting.regression import regressed_vectors
+from shapewalk_hf.models import (
+    LatentEditorConfig,
+    LatentEditorModel,
+    PointAutoencoder,
+    PointAutoencoderConfig,
+    Regressor,
+    RegressorConfig,
+)
 from shapewalk_hf.models.chamfer import nearest_squared
+from shapewalk_hf.models.regressor.edge_conv import EdgeConv
+from shapewalk_hf.programs.registry import get_program
 
 TINY = {"encoder_widths": [8, 16], "decoder_widths": [8], "input_points": 32, "output_points": 16}
 
@@ -79,3 +91,27 @@ def test_a_damaged_checkpoint_is_an_error_and_never_random_weights(model, damage
         config.write_text(json.dumps(json.loads(config.read_text()) | {"text_size": 5}))
     with pytest.raises(ValueError, match=r"model\.safetensors"):
         LatentEditorModel.from_pretrained(tmp_path)
+
+
+def test_edge_conv_equals_the_maximum_over_explicit_edges():
+    layer, points = EdgeConv(3, 8, neighbours=5).eval(), torch.randn(2, 60, 3)
+    nearest = torch.cdist(points, points).topk(5, largest=False).indices
+    neighbours = points[torch.arange(2)[:, None, None], nearest]
+    edges = layer.edge(neighbours - points[:, :, None]) + layer.centre(points)[:, :, None]
+    expected = torch.nn.functional.leaky_relu(layer.norm(edges.flatten(0, 2)), 0.2).view_as(edges).amax(dim=2)
+    assert torch.allclose(layer(points), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("category", ["chair", "table", "vase"])
+def test_a_bundled_regressor_reads_shapes_far_better_than_the_default_shape_does(category):
+    program, errors = get_program(category), []
+    assert Regressor.from_pretrained(f"shapewalk-regressor-{category}").config.parameters.split() == list(program.names)
+    for seed in range(12):
+        points = Shape.random(category, seed=seed).points(2048, seed=0)
+        guesses = (
+            Shape(program, vector).points(2048, seed=1)
+            for vector in (regressed_vectors(program, points)[0], program.defaults)
+        )
+        errors.append([chamfer_distance(*map(RegressorConfig().normalised, (guess, points))) for guess in guesses])
+    regressed, default = np.mean(errors, axis=0)
+    assert regressed < 0.5 * default

@@ -1,21 +1,17 @@
 import json
-import os
-import socket
-import subprocess
-import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 from accelerate import Accelerator
+from transformers import AutoModel
 
 from shapewalk_hf import Shape, ShapeEditor
+from shapewalk_hf.models import PointAutoencoder, PointAutoencoderConfig
 from shapewalk_hf.training.features import cached_features
 from shapewalk_hf.training.loop import Schedule, StepBatches, latest_checkpoint, train
 
-SCRIPTS = Path(__file__).parents[1] / "training"
 SCHEDULE = Schedule(steps=60, batch_size=8, learning_rate=0.05, checks=6)
 
 
@@ -78,51 +74,23 @@ def test_features_are_computed_once_for_each_key():
     assert cached_features(Accelerator(cpu=True), "", ["a", "c"], compute).ravel().tolist() == [1, 1, 3, 3]
 
 
-def launch(script, *arguments, launcher=(), **environment):
-    command = [
-        sys.executable,
-        "-m",
-        "accelerate.commands.launch",
-        *launcher,
-        SCRIPTS / script,
-        "--preset",
-        "tiny",
-        *arguments,
-    ]
-    return subprocess.run(
-        list(map(str, command)), capture_output=True, text=True, env=os.environ | environment, timeout=400
-    )
-
-
-def test_the_scripts_train_an_editor_that_opens_and_edits(tiny_bert, tmp_path):
-    first = launch("train_autoencoder.py", "--output_dir", tmp_path / "ae")
+@pytest.mark.parametrize("model", ["autoencoder", "regressor"])
+def test_a_script_learns_and_does_not_overwrite_its_run(model, launch, tmp_path):
+    arguments = (f"training/train_{model}.py", "--preset", "tiny", "--output_dir", tmp_path)
+    first = launch(*arguments)
     assert first.returncode == 0, first.stderr
-    history = json.loads((tmp_path / "ae/training.json").read_text())["history"]
+    history = json.loads((tmp_path / "training.json").read_text())["history"]
     assert history[-1][1] < history[0][1]
+    assert AutoModel.from_pretrained(tmp_path).config.model_type.endswith(model)
+    assert "holds an earlier run" in launch(*arguments).stderr
 
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    two = [
-        "--multi_gpu",
-        "--num_processes",
-        2,
-        "--num_machines",
-        1,
-        "--main_process_ip",
-        "127.0.0.1",
-        "--main_process_port",
-        port,
-    ]
-    arguments = ["--output_dir", tmp_path / "editor", "--autoencoder", tmp_path / "ae", "--text_encoder", tiny_bert]
-    loopback = "lo0" if sys.platform == "darwin" else "lo"
-    second = launch("train_editor.py", *arguments, launcher=two, ACCELERATE_USE_CPU="1", GLOO_SOCKET_IFNAME=loopback)
-    assert second.returncode == 0, second.stderr
+
+def test_two_processes_train_an_editor_that_opens_and_edits(launch, tiny_bert, tmp_path):
+    PointAutoencoder(PointAutoencoderConfig(input_points=64, output_points=64)).save_pretrained(tmp_path / "ae")
+    arguments = ["--preset", "tiny", "--output_dir", tmp_path / "editor", "--autoencoder", tmp_path / "ae"]
+    done = launch("training/train_editor.py", *arguments, "--text_encoder", tiny_bert, processes=2)
+    assert done.returncode == 0, done.stderr
     assert json.loads((tmp_path / "editor/training.json").read_text())["processes"] == 2
 
     editor, chair = ShapeEditor.from_pretrained(tmp_path / "editor"), Shape.default("chair")
     assert not torch.equal(editor.edit(chair, "raise the seat").latent, editor.edit(chair, "lower the seat").latent)
-
-    again = launch("train_autoencoder.py", "--output_dir", tmp_path / "ae")
-    assert again.returncode != 0
-    assert "holds an earlier run" in again.stderr

@@ -1,6 +1,6 @@
 """accelerate launch training/train_regressor.py [--help]"""
 
-from shapewalk_hf.training.runs import run_script
+from shapewalk_hf.errors import run_script
 from shapewalk_hf.training.train_regressor import main
 
 if __name__ == "__main__":

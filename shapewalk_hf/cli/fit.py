@@ -18,6 +18,9 @@ def fit(
     front: Front = None,
     units: Units = None,
     workers: Annotated[int | None, Option(min=1, help="Processes for a folder. By default one for each core.")] = None,
+    report: Annotated[
+        Path | None, Option(help="For a folder: also write pictures and figures of the fits here.")
+    ] = None,
 ) -> None:
     """Fit the shape program to a mesh, or make anchors of a folder of meshes."""
     from shapewalk_hf.fitting.fit import fit as fit_one
@@ -26,8 +29,10 @@ def fit(
     options = {"category": category, "up": up, "front": front, "units": units}
     check_output(output, source, (".json",) if source.is_dir() else (".json", *MESH_SUFFIXES))
     if source.is_dir():
-        _fit_folder(source, output, workers, options)
+        _fit_folder(source, output, workers, report, options)
         return
+    if report:
+        raise ValueError("--report describes a folder of fits. Give a folder, or leave it out.")
     with working("Fitting"):
         result = fit_one(source, **options)
     result.save(output)
@@ -35,7 +40,9 @@ def fit(
     print(f"Wrote {output}: a {result.shape.category} with an F-score of {result.score:.2f}.{size}")
 
 
-def _fit_folder(folder: Path, output: Path, workers: int | None, options: dict[str, str | None]) -> None:
+def _fit_folder(
+    folder: Path, output: Path, workers: int | None, report: Path | None, options: dict[str, str | None]
+) -> None:
     from shapewalk_hf.data.anchors import save_anchors
     from shapewalk_hf.fitting.folder import fit_folder, mesh_files
 
@@ -45,6 +52,11 @@ def _fit_folder(folder: Path, output: Path, workers: int | None, options: dict[s
     for reason in result.failed.values():
         print(f"Skipped: {reason}", file=sys.stderr)
     save_anchors(output, result.anchors, result.dropped)
+    if report:
+        from shapewalk_hf.fitting.report import write_report
+
+        with working("Writing the report"):
+            write_report(report, result)
     splits = ", ".join(
         f"{count} {split}" for split, count in Counter(anchor.split for anchor in result.anchors).items()
     )

@@ -1,12 +1,10 @@
-import sys
-
 import typer
 
 from shapewalk_hf.cli.edit import edit
 from shapewalk_hf.cli.fit import fit
 from shapewalk_hf.cli.generate import generate
 from shapewalk_hf.cli.show import show
-from shapewalk_hf.errors import one_line
+from shapewalk_hf.errors import run_script
 
 app = typer.Typer(
     help="Language-guided 3D shape editing.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
@@ -16,7 +14,4 @@ for command in (generate, fit, edit, show):
 
 
 def main() -> None:
-    try:
-        app()
-    except (ValueError, OSError) as error:
-        sys.exit(f"Error: {one_line(error)}")
+    run_script(app)

@@ -23,8 +23,8 @@ def show(
 ) -> None:
     """Draw a chain, blue to orange with its instructions, or a single shape."""
     from shapewalk_hf.data.chains import Chains
+    from shapewalk_hf.data.pictures import PICTURE_SUFFIXES, chain_frames, save_chain
     from shapewalk_hf.fitting.sources import surface_from
-    from shapewalk_hf.pictures import PICTURE_SUFFIXES, chain_frames, save_chain
 
     check_output(output, Path(what), PICTURE_SUFFIXES)
     with working("Drawing"):

@@ -1,7 +1,7 @@
 """The dataset's options, and chain number i under them. It depends on nothing else."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -15,7 +15,7 @@ from shapewalk_hf.data.realistic import RealisticChains, visual_distances
 from shapewalk_hf.data.splits import SPLITS, split_of_chain
 from shapewalk_hf.errors import check_whole, unknown
 from shapewalk_hf.language.edits import STRONGEST, Edit
-from shapewalk_hf.language.instructions import instructions
+from shapewalk_hf.language.instructions import PARAPHRASES, instructions
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.storage import PathLike
@@ -64,7 +64,9 @@ class Chains:
         """Changes with the options, the anchors' content and the generating code."""
         anchors = anchor_file(self.category, self.anchors).read_bytes() if self.config == "realistic" else b""
         options = (self.config, self.category, int(self.seed), *map(self._random_option, RANDOM_DEFAULTS))
-        return fingerprint(options, anchors, self.program.fingerprint, code_fingerprint("language", "data"))
+        return fingerprint(
+            options, anchors, PARAPHRASES.read_bytes(), self.program.fingerprint, code_fingerprint("language", "data")
+        )
 
     def __getitem__(self, chain_id: int) -> Row:
         split, program = split_of_chain(chain_id), self.program
@@ -80,15 +82,20 @@ class Chains:
             origin = {"level": 0, "anchors": [], "derived": []}
         edits = [Edit.between(program, *pair) for pair in pairwise(vectors)]
         wording = random.Random(int(rng.integers(2**63)))
+        texts = [instructions(program, edit, wording, held_out=split != "train") for edit in edits]
         return {
             "chain_id": chain_id,
             "category": self.category,
             "params": np.array(vectors),
             "edit_vectors": np.diff(vectors, axis=0),
-            "instructions": [instructions(program, edit, wording) for edit in edits],
+            "instructions": [list(found) for found in texts],
+            "held_out": [list(found.values()) for found in texts],
             "edits": [edit.record() for edit in edits],
             **origin,
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Chains, astuple(self)  # Without what is cached: another process makes its own.
 
     def _random_option(self, name: str) -> int:
         value: int | None = getattr(self, name)

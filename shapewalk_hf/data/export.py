@@ -1,43 +1,94 @@
 """The dataset as a folder of Parquet files that `load_dataset` opens without this package."""
 
 import json
+import multiprocessing
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import datasets
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from shapewalk_hf.data.anchors import load_anchors
-from shapewalk_hf.data.registration import NAME
+from shapewalk_hf.data.recipe import ENDLESS, Recipe
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.storage import PathLike, reading_json, write_json, writing
 
 MANIFEST = "shapewalk.json"
+MOST_FILES, FEWEST_CHAINS_A_FILE, CHAINS_A_ROW_GROUP = 1000, 500, 50
 
 
-def export(
-    folder: PathLike, config: str = "realistic", *, category: str = "chair", num_proc: int | None = None, **options: Any
-) -> dict[str, int]:
-    """Write a new folder, whole or not at all, with `load_dataset`'s options. Returns the rows in each split."""
-    folder = Path(folder)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise FileExistsError(f"Cannot write {folder}: it already exists. Remove it, or choose another name.")
-    options = {name: value for name, value in options.items() if value is not None}
-    splits = datasets.load_dataset(NAME, config, category=category, num_proc=num_proc, **options)
-    anchors = load_anchors(category, options.get("anchors")) if config == "realistic" else []
-    manifest = {
-        "config": config,
-        "category": category,
-        "options": {name: value for name, value in options.items() if name != "anchors"},
-        "parameters": get_program(category).layout(),
-        "credits": {anchor.name: anchor.credit for anchor in anchors},
-    }
-    with writing(folder) as scratch:
-        for name, split in splits.items():
-            (scratch / config).mkdir(parents=True, exist_ok=True)
-            split.to_parquet(scratch / config / f"{name}.parquet")
-        write_json(scratch / MANIFEST, "dataset", manifest)
-        (scratch / "README.md").write_text(_card(config, category, list(splits)), encoding="utf-8")
-    return {str(name): len(split) for name, split in splits.items()}
+class Shard(NamedTuple):
+    split: str
+    chains: range
+    path: Path
+
+
+class Export:
+    """Shards are written into a hidden folder, by any processes in any order; `finish` gives it its name.
+
+    A shard that is there already is kept, so an interrupted export resumes.
+    """
+
+    def __init__(self, folder: PathLike, recipe: Recipe) -> None:
+        self.folder, self.recipe = Path(folder).resolve(), recipe
+        if self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
+            raise FileExistsError(f"Cannot write {folder}: it already exists. Remove it, or choose another name.")
+        if recipe.num_chains == ENDLESS:
+            raise ValueError("An endless dataset cannot be exported. Give a finite num_chains.")
+        self.staging = self.folder.with_name(f".{self.folder.name}.partial-{recipe.fingerprint}")
+        self.shards = [
+            Shard(split, run, self.staging / recipe.chains.config / f"{split}-{index:05}.parquet")
+            for split, runs in recipe.shards(MOST_FILES, FEWEST_CHAINS_A_FILE).items()
+            for index, run in enumerate(runs)
+        ]
+
+    def write(self, shard: Shard) -> None:
+        if not shard.path.exists():
+            tables = self.recipe.tables(shard.split, shard.chains)
+            with (
+                writing(shard.path) as scratch,
+                pq.ParquetWriter(scratch, self.recipe.layout.schema, compression="zstd") as writer,
+            ):
+                while group := list(islice(tables, CHAINS_A_ROW_GROUP)):
+                    writer.write_table(pa.concat_tables(group))
+
+    def finish(self) -> dict[str, int]:
+        """Adds the manifest and the card. Returns the rows in each split."""
+        chains, rows = self.recipe.chains, dict[str, int]()
+        for shard in self.shards:
+            if not shard.path.exists():
+                raise FileNotFoundError(f"{shard.path} was not written. All machines must share the output's disk.")
+            rows[shard.split] = rows.get(shard.split, 0) + pq.read_metadata(shard.path).num_rows
+        for leftover in self.staging.rglob(".partial-*"):
+            shutil.rmtree(leftover)
+        options = asdict(chains) | asdict(self.recipe.layout) | {"num_chains": self.recipe.num_chains}
+        anchors = load_anchors(chains.category, options.pop("anchors")) if chains.config == "realistic" else []
+        credits = {anchor.name: anchor.credit for anchor in anchors}
+        write_json(
+            self.staging / MANIFEST, "dataset", {**options, "parameters": chains.program.layout(), "credits": credits}
+        )
+        (self.staging / "README.md").write_text(_card(chains.config, chains.category, rows), encoding="utf-8")
+        self.staging.replace(self.folder)
+        return rows
+
+    def run(self, processes: int = 1, on_shard: Callable[[Shard], None] = lambda shard: None) -> dict[str, int]:
+        """Write every shard on this machine, and finish."""
+        try:
+            with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
+                for shard, _ in zip(
+                    self.shards, (pool.map if processes > 1 else map)(self.write, self.shards), strict=True
+                ):
+                    on_shard(shard)
+        except ValueError:  # These options can never finish.
+            shutil.rmtree(self.staging, ignore_errors=True)
+            raise
+        return self.finish()
 
 
 def load_exported(name: str) -> datasets.DatasetDict:
@@ -52,8 +103,8 @@ def load_exported(name: str) -> datasets.DatasetDict:
     return datasets.load_dataset(name)
 
 
-def _card(config: str, category: str, splits: list[str]) -> str:
-    files = [{"split": str(name), "path": f"{config}/{name}.parquet"} for name in splits]
+def _card(config: str, category: str, rows: dict[str, int]) -> str:
+    files = [{"split": split, "path": f"{config}/{split}-*.parquet"} for split in rows]
     return f"""---
 license: apache-2.0
 tags: [3d, shape-editing]
@@ -62,6 +113,10 @@ configs: {json.dumps([{"config_name": config, "default": True, "data_files": fil
 
 # ShapeWalk: {config} {category} chains
 
-Chains of shapes, each step with its exact edit vector and rule-generated instructions, made with `shapewalk_hf`.
-`{MANIFEST}` names the columns of the parameter vectors, and credits the makers of the meshes behind the anchors.
+Chains of shapes, each step with its exact edit vector and instructions, made with `shapewalk_hf`.
+The instructions come from templates and model-written paraphrases of them.
+Rows: {", ".join(f"{count} {split}" for split, count in rows.items())}.
+
+`{MANIFEST}` holds the options, names the columns of the parameter vectors, and credits the makers of the meshes
+behind the anchors.
 """

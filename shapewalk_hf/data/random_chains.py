@@ -1,19 +1,22 @@
-"""Chains of random edits from random shapes."""
+"""Chains of random edits from random shapes, which cover the parameters evenly."""
 
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from shapewalk_hf.data.splits import split_of_vector
+from shapewalk_hf.data.splits import SPLITS, split_of_vector
 from shapewalk_hf.data.walk import Walk
 from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.language.edits import Change, Edit
 from shapewalk_hf.programs.program import Program
-from shapewalk_hf.programs.sampling import random_vector, styled_vector
+from shapewalk_hf.programs.sampling import random_style, styled_vector
+from shapewalk_hf.programs.validity import valid_assembly
 
-ATTEMPTS = 40
-TRIES_PER_EDIT = 400
+ATTEMPTS = 2000
+CHOICES_PER_EDIT = 60
+VALUES_PER_CHOICE = 12  # So that a parameter is not edited less often for having many invalid values.
+CALIBRATION_SHAPES = 500
 
 
 @dataclass(frozen=True)
@@ -27,54 +30,90 @@ class RandomChains:
     min_intensity: int
 
     def draw(self, rng: np.random.Generator) -> list[Floats]:
+        failures = 0
         for _ in range(ATTEMPTS):
-            while split_of_vector(start := random_vector(self.program, rng)) != self.split:
-                pass
-            walk = Walk(self.program, start)
-            if all(self._extend(walk, rng) for _ in range(self.length - 1)):
-                return walk.vectors
+            start = _start(self.program, rng)
+            if split_of_vector(start) == self.split and valid_assembly(self.program, start):
+                walk = Walk(self.program, start)
+                if all(self._extend(walk, rng) for _ in range(self.length - 1)):
+                    return walk.vectors
+                if (failures := failures + 1) > 20:
+                    break
         raise ValueError(
             f"Found no valid chain with parameters_per_edit={self.parameters_per_edit} and "
             f"min_intensity={self.min_intensity}. Lower one of them."
         )
 
     def _extend(self, walk: Walk, rng: np.random.Generator) -> bool:
-        program, current = self.program, walk.vectors[-1]
-        odds = _rarity(program) * program.existing(current)
+        odds = _edit_odds(self.program) * self.program.existing(walk.vectors[-1])
         if np.count_nonzero(odds) < self.parameters_per_edit:
             return False
-        for _ in range(TRIES_PER_EDIT):
+        for _ in range(CHOICES_PER_EDIT):
             indices = rng.choice(len(odds), self.parameters_per_edit, replace=False, p=odds / odds.sum()).tolist()
-            # Children that are switched on are sampled.
-            goal = current.copy() if program.continuous[indices].all() else styled_vector(program, {}, rng)
-            for index in indices:
-                goal[index] = self._new_number(index, current[index], rng)
-            vector = walk.toward(indices, goal)
-            if split_of_vector(vector) != self.split or any((vector == seen).all() for seen in walk.vectors):
-                continue
-            if (
-                len(Edit.between(program, current, vector).changes) == len(indices)
-                and walk.step(indices, goal, whole=True) == "taken"
-            ):
+            if self._edit(walk, indices, rng):
                 return True
         return False
 
-    def _new_number(self, index: int, number: float, rng: np.random.Generator) -> float:
-        """Each intensity that the range allows is equally likely. With none, the number stays."""
-        parameter, by_intensity = self.program.parameters[index], dict[int, list[float]]()
-        for other in parameter.grid:
-            if other != number and (intensity := Change(parameter, number, other).intensity) >= self.min_intensity:
-                by_intensity.setdefault(intensity, []).append(other)
-        options = list(by_intensity.values())[rng.integers(len(by_intensity))] if by_intensity else [number]
-        return options[rng.integers(len(options))]
+    def _edit(self, walk: Walk, indices: list[int], rng: np.random.Generator) -> bool:
+        program, current = self.program, walk.vectors[-1]
+        numbers = [_numbers_by_intensity(program, index, current[index], self.min_intensity) for index in indices]
+        tried = {vector.tobytes() for vector in walk.vectors}
+        has_children = any(parent in indices for condition in program.conditions for parent, _ in condition)
+        for _ in range(VALUES_PER_CHOICE * all(numbers)):
+            goal = styled_vector(program, {}, rng) if has_children else current.copy()  # Children are sampled.
+            for index, by_intensity in zip(indices, numbers, strict=True):
+                options = by_intensity[rng.integers(len(by_intensity))]
+                goal[index] = options[rng.integers(len(options))]
+            vector = walk.toward(indices, goal)
+            if vector.tobytes() not in tried and split_of_vector(vector) == self.split:
+                tried.add(vector.tobytes())
+                if (
+                    len(Edit.between(program, current, vector).changes) == len(indices)
+                    and walk.step(indices, goal, whole=True) == "taken"
+                ):
+                    return True
+        return False
+
+
+@cache
+def _numbers_by_intensity(program: Program, index: int, number: float, least: int) -> list[list[float]]:
+    parameter, found = program.parameters[index], dict[int, list[float]]()
+    for other in parameter.grid:
+        if other != number and (intensity := Change(parameter, number, other).intensity) >= least:
+            found.setdefault(intensity, []).append(other)
+    return list(found.values())
+
+
+def _start(program: Program, rng: np.random.Generator) -> Floats:
+    """A shape in some style, with the parents of one parameter set so that it exists. Rare ones are favoured."""
+    style = dict(random_style(program, rng))
+    wanted = [int(rng.choice(len(program.names), p=_rarity(program)))]
+    while wanted:
+        for parent, allowed in program.conditions[wanted.pop()]:
+            style[program.names[parent]] = [program.parameters[parent].value(number) for number in sorted(allowed)]
+            wanted.append(parent)
+    return styled_vector(program, style, rng)
 
 
 @cache
 def _rarity(program: Program) -> Floats:
-    """Odds that favour the parameters that few shapes have."""
     rng = np.random.default_rng(0)
-    weights, styles = zip(*program.styles.values(), strict=True)
-    shares = [
-        np.mean([program.existing(styled_vector(program, style, rng)) for _ in range(20)], axis=0) for style in styles
+    exists = [
+        program.existing(styled_vector(program, random_style(program, rng), rng)) for _ in range(CALIBRATION_SHAPES)
     ]
-    return np.asarray(1 / (np.average(shares, axis=0, weights=weights) + 0.02))
+    odds = (np.mean(exists, axis=0) + 0.03) ** -2
+    return np.asarray(odds / odds.sum())
+
+
+@cache
+def _edit_odds(program: Program) -> Floats:
+    """Odds under which, over many shapes, each parameter is edited about as often as any other."""
+    rng = np.random.default_rng(0)
+    exists = np.array([program.existing(_start(program, rng)) for _ in range(CALIBRATION_SHAPES)])
+    # With few values to choose from, it is likely that none gives a shape of this split.
+    options = np.array([min(len(parameter.grid) - 1, 6) for parameter in program.parameters])
+    odds = np.ones(len(options))
+    for _ in range(30):
+        shares = (exists * odds / (exists @ odds)[:, None]).mean(axis=0)
+        odds = (odds / (shares * len(odds) + 1e-3)).clip(0.02, 50)
+    return np.asarray(odds / (1 - (1 - 1 / len(SPLITS)) ** options))

@@ -64,7 +64,7 @@ def fit(
 
     Args:
         source: A `Shape`, a path, a `Trimesh`, a `Scene`, (N, 3) points, or the result of `fit` or `edit`.
-        category: "chair".
+        category: "chair", "table" or "vase".
         up: The source's upward axis, such as "+z".
         front: The axis that it faces, such as "-y".
         units: "m", "cm", "mm", "in" or "ft". Believed only if it gives a plausible size.

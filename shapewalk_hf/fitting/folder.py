@@ -4,10 +4,11 @@ import csv
 import multiprocessing
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -15,23 +16,50 @@ import numpy as np
 from shapewalk_hf.caching import cache_folder, code_fingerprint, fingerprint
 from shapewalk_hf.data.anchors import Anchor
 from shapewalk_hf.errors import one_line
-from shapewalk_hf.fitting.fit import Fit, fit
+from shapewalk_hf.fitting.fit import fit
+from shapewalk_hf.fitting.sources import surface_from
 from shapewalk_hf.geometry.arrays import Floats, transformed
 from shapewalk_hf.geometry.files import READ_SUFFIXES, Surface, read_surface
+from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.programs.sampling import valid_on_grid
 from shapewalk_hf.programs.shape import Shape
-from shapewalk_hf.storage import PathLike, reading_json
+from shapewalk_hf.storage import ASSETS, PathLike, reading_json
 
 DROPPED_SHARE = 0.08  # The paper's alpha.
 APPEARANCE_SIZE = 24
+VARIANT_SUFFIX = re.compile(r"[-_ ]\(?(\d{1,2}|[a-z]|copy)\)?$")  # As in "chair_02", "chair_b" and "chair (2)".
 CREDIT_COLUMNS = ("title", "creator", "source", "licence")
+
+Outcome = tuple[Shape, Floats, float, Shape] | str
+"""A fit's shape, transform and score, and its shape on the grid; or why there is none."""
+
+
+@dataclass(frozen=True)
+class FittedMesh:
+    """One file's fit. `features` are (2, D): how the mesh looks, and how `on_grid` does."""
+
+    path: Path
+    shape: Shape
+    transform: Floats
+    score: float
+    on_grid: Shape
+    features: Floats
+
+    @property
+    def visual_distance(self) -> float:
+        return float(np.linalg.norm(self.features[0] - self.features[1]))
+
+    def upright(self) -> Surface:
+        """The mesh in the program's frame."""
+        return _upright(self.path, self.transform)
 
 
 @dataclass(frozen=True)
 class Reconstruction:
-    """What became of a folder: `dropped` looked least like their meshes, and `failed` maps files to errors."""
+    """What became of a folder. `fits` run from best to worst, `dropped` names the worst, and `failed` says why."""
 
     anchors: list[Anchor]
+    fits: dict[str, FittedMesh]
     dropped: list[str]
     failed: dict[Path, str]
 
@@ -59,38 +87,49 @@ def fit_folder(
     Fits are cached by file content, so an interrupted run resumes. A `manifest.csv` in the folder or
     beside it, with a `file` column, gives each anchor its credit and its family.
     """
-    from shapewalk_hf.fitting.appearance import Appearance  # Workers import this module, and need no torch.
+    from shapewalk_hf.fitting.appearance import Appearance  # Slow to import.
 
-    folder, appearance, manifest = Path(folder), Appearance(), _manifest(Path(folder))
-    fitted, features, failed = [], [], {}
-    for path, result in _fit_all(mesh_files(folder), options, workers):
+    folder, paths = Path(folder), mesh_files(folder)
+    manifest, appearance, stems = _manifest(folder), Appearance(), Counter(path.with_suffix("") for path in paths)
+    fits, failed = {}, {}
+    for path, result in _fit_all(paths, options, workers):
         if isinstance(result, str):
             failed[path] = result
         else:
-            shape, transform, score = _read_fit(result)
-            mesh, on_grid = read_surface(path), Shape(shape.program, valid_on_grid(shape.program, shape.to_vector()))
-            upright = Surface(transformed(mesh.vertices, np.linalg.inv(transform)), mesh.faces)
-            features.append(appearance.features([upright, Surface(on_grid.assembly.vertices, on_grid.assembly.faces)]))
-            fitted.append((path, on_grid, score))
+            shape, transform, score, on_grid = result
+            features = appearance.features([_upright(path, transform), surface_from(on_grid)])
+            name = (path if stems[path.with_suffix("")] > 1 else path.with_suffix("")).relative_to(folder).as_posix()
+            fits[name] = FittedMesh(path, shape, transform, score, on_grid, features)
         on_file(path)
-    if not fitted:
+    if not fits:
         raise ValueError(f"No file in {folder} could be fitted. The first said: {next(iter(failed.values()))}")
 
-    originals, fits = np.stack(features, axis=1)
-    worst = np.argsort(-np.linalg.norm(originals - fits, axis=1))[: round(DROPPED_SHARE * len(fitted))]
-    anchors = []
-    for (path, shape, score), place in zip(fitted, _principal_coordinates(fits), strict=True):
-        name, row = path.relative_to(folder).with_suffix("").as_posix(), manifest.get(path.resolve(), {})
-        family = row.get("family") or row.get("creator") or re.sub(r"[-_ ]\(?(\d{1,2}|[a-z]|copy)\)?$", "", name)
+    ranked = dict(sorted(fits.items(), key=lambda item: item[1].visual_distance))
+    dropped = []
+    for category in sorted({fitted.shape.category for fitted in fits.values()}):
+        names = [name for name, fitted in ranked.items() if fitted.shape.category == category]
+        dropped += names[len(names) - round(DROPPED_SHARE * len(names)) :]
+    anchors, places = [], _principal_coordinates(np.array([fitted.features[1] for fitted in fits.values()]))
+    for (name, fitted), place in zip(fits.items(), places, strict=True):
+        row = manifest.get(fitted.path.resolve(), {})
+        family = (
+            row.get("family")
+            or row.get("creator")
+            or VARIANT_SUFFIX.sub("", Path(name).parent.joinpath(fitted.path.stem).as_posix())
+        )
         credit = {column: row[column] for column in CREDIT_COLUMNS if row.get(column)}
-        anchors.append(Anchor(name, family, shape, score, tuple(place), credit))
-    kept = [anchor for index, anchor in enumerate(anchors) if index not in worst]
-    return Reconstruction(kept, [anchors[index].name for index in worst], failed)
+        anchors.append(Anchor(name, family, fitted.on_grid, fitted.score, tuple(place), credit))
+    return Reconstruction([anchor for anchor in anchors if anchor.name not in dropped], ranked, dropped, failed)
+
+
+def _upright(path: Path, transform: Floats) -> Surface:
+    mesh = read_surface(path)
+    return Surface(transformed(mesh.vertices, np.linalg.inv(transform)), mesh.faces)
 
 
 def _fit_all(
     paths: Sequence[Path], options: dict[str, str | None], workers: int | None
-) -> Iterator[tuple[Path, Path | str]]:
+) -> Iterator[tuple[Path, Outcome]]:
     job, workers = partial(_fit_file, options=options), min(workers or os.cpu_count() or 1, len(paths))
     if workers == 1:
         yield from zip(paths, map(job, paths), strict=True)
@@ -99,24 +138,25 @@ def _fit_all(
         yield from zip(paths, pool.map(job, paths), strict=True)
 
 
-def _fit_file(path: Path, options: dict[str, str | None]) -> Path | str:
-    """Where the fit is stored, or why there is none."""
+def _fit_file(path: Path, options: dict[str, str | None]) -> Outcome:
     try:
-        key = fingerprint(
-            path.read_bytes(), sorted(options.items()), code_fingerprint("geometry", "programs", "fitting")
-        )
-        stored = cache_folder("fits") / f"{key}.json"
+        surface = read_surface(path)
+        content = (surface.vertices.tobytes(), surface.faces is not None and surface.faces.tobytes(), surface.units)
+        stored = cache_folder("fits") / f"{fingerprint(*content, sorted(options.items()), _fitter_fingerprint())}.json"
         if not stored.exists():
-            result: Fit = fit(path, **options)
-            result.save(stored)
+            fit(surface, **options).save(stored)
+        shape = Shape.load(stored)
+        on_grid = Shape(shape.program, valid_on_grid(shape.program, shape.to_vector()))
+        with reading_json(stored, "fit") as document:
+            return shape, np.array(document["transform"]), document["score"], on_grid
     except (ValueError, OSError) as error:
-        return one_line(error)
-    return stored
+        return one_line(error) if path.name in str(error) else f"{path}: {one_line(error)}"
 
 
-def _read_fit(path: Path) -> tuple[Shape, Floats, float]:
-    with reading_json(path, "fit") as document:
-        return Shape.load(path), np.array(document["transform"]), document["score"]
+@cache
+def _fitter_fingerprint() -> str:
+    weights = (path.read_bytes() for path in sorted(ASSETS.glob("models/*regressor*/*.safetensors")))
+    return fingerprint(code_fingerprint("fitting"), [get_program(name).fingerprint for name in categories()], *weights)
 
 
 def _principal_coordinates(features: Floats) -> Floats:

@@ -8,8 +8,8 @@ import numpy as np
 
 from shapewalk_hf.fitting.matching import REACH, Match, Target
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
-from shapewalk_hf.geometry.vectors import point_at
 from shapewalk_hf.geometry.assembly import Assembly
+from shapewalk_hf.geometry.vectors import point_at
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.validity import problems, valid_assembly
 

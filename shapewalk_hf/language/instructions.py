@@ -1,65 +1,79 @@
-"""Instructions that are true of an edit, made from the words that its parameters declare."""
+"""Instructions that are true of an edit."""
 
 import random
 import re
+import zlib
 from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from shapewalk_hf.language.edits import Change, Edit
-from shapewalk_hf.programs.parameters import Amount, Choice, Count, Switch, removals
+from shapewalk_hf.language.templates import adverbs, filled, templates
+from shapewalk_hf.programs.parameters import Amount
 from shapewalk_hf.programs.program import Program
+from shapewalk_hf.storage import ASSETS, reading_json
 
+PARAPHRASES = ASSETS / "paraphrases.json"
 VARIANTS = 3  # Instructions besides the rule-based one.
 UNQUALIFIED = 0.25  # How often a variant does not say how much.
 SYNONYM_CHANCE = 0.3
-
-# For intensities 1 to 9: what follows a command, and what comes before a comparative. No word serves two.
-ADVERBS = (
-    ("very slightly|just a touch|a tiny bit", "very slightly|just a touch|a tiny bit"),
-    ("slightly|a little|a bit", "slightly|a little|a bit"),
-    ("somewhat|modestly", "somewhat|modestly"),
-    ("moderately|noticeably|a fair amount", "moderately|noticeably"),
-    ("considerably|quite a bit", "considerably|quite a bit"),
-    ("a lot|significantly", "a lot|much|significantly"),
-    ("substantially|greatly", "substantially|far"),
-    ("hugely|enormously", "hugely|vastly"),
-    ("drastically|dramatically", "drastically|dramatically"),
-)
-VERBS = {True: "increase|boost", False: "decrease|reduce"}
-NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
-AFTER, BEFORE = "{after}", "{before}"  # Where a wording takes its adverb.
+HELD_OUT_ONE_IN = 7
 
 
-def instructions(program: Program, edit: Edit, rng: random.Random) -> list[str]:
-    """The rule-based instruction, which depends on the edit alone, then distinct variants."""
-    options = [wordings(change) for change in edit.changes]
-    texts = [
-        sentence([_qualified(found[0], change, None) for found, change in zip(options, edit.changes, strict=True)])
+class Wording(NamedTuple):
+    """A clause, with a gap for its adverb if it takes one. One that is `held_out` is never used in training."""
+
+    text: str
+    held_out: bool
+
+
+def instructions(program: Program, edit: Edit, rng: random.Random, held_out: bool = False) -> dict[str, bool]:
+    """The rule-based instruction, which depends on the edit alone, then distinct variants.
+
+    Each maps to whether it has a held-out wording; those are used only if `held_out` allows them.
+    """
+    options = [
+        [wording for wording in wordings(program, change) if held_out or not wording.held_out]
+        for change in edit.changes
     ]
+    intensities = [change.intensity for change in edit.changes]
+    texts = {
+        sentence([_qualified(found[0], level, None) for found, level in zip(options, intensities, strict=True)]): False
+    }
     for _ in range(4 * VARIANTS):
-        clauses = [
-            _qualified(rng.choice(found), change, rng) for found, change in zip(options, edit.changes, strict=True)
-        ]
-        text = sentence(rng.sample(clauses, len(clauses)))
-        if rng.random() < SYNONYM_CHANCE:
-            text = with_synonyms(text, program.synonyms)
-        if text not in texts:
-            texts.append(text)
+        chosen = [rng.choice(found) for found in options]
+        clauses = [_qualified(wording, level, rng) for wording, level in zip(chosen, intensities, strict=True)]
+        rng.shuffle(clauses)
+        text = with_synonyms(sentence(clauses), program.synonyms if rng.random() < SYNONYM_CHANCE else {})
+        texts.setdefault(text, any(wording.held_out for wording in chosen))
         if len(texts) > VARIANTS:
             break
     return texts
 
 
-def wordings(change: Change) -> list[str]:
-    """Every clause for a change, the rule-based one first, with `AFTER` or `BEFORE` where an adverb may go."""
-    parameter, rises = change.parameter, change.after > change.before
-    if isinstance(parameter, Amount):
-        return _amount_wordings(parameter, rises)
-    if isinstance(parameter, Count):
-        return _count_wordings(parameter, int(change.before), int(change.after))
-    if isinstance(parameter, Switch):
-        return _split(parameter.on if rises else parameter.off)
-    assert isinstance(parameter, Choice)
-    return _choice_wordings(parameter, *map(str, change.values))
+def wordings(program: Program, change: Change) -> tuple[Wording, ...]:
+    """The templates of a change, the rule-based one first, and their paraphrases."""
+    if isinstance(change.parameter, Amount):
+        return _wordings(program, change.parameter.name, *((0, 1) if change.after > change.before else (1, 0)))
+    return _wordings(program, change.parameter.name, change.before, change.after)
+
+
+@cache
+def _wordings(program: Program, name: str, before: float, after: float) -> tuple[Wording, ...]:
+    plain = templates(Change(program.parameters[program.index(name)], before, after))
+    first, *others = dict.fromkeys(plain + [found for template in plain for found in _paraphrases().get(template, ())])
+    # By the bare words, so that a wording is not held out while its twin with the adverb elsewhere is kept.
+    bare = {text: filled(text, "") for text in (first, *others)}
+    return tuple(
+        Wording(text, words != bare[first] and zlib.crc32(words.encode()) % HELD_OUT_ONE_IN == 0)
+        for text, words in bare.items()
+    )
+
+
+@cache
+def _paraphrases() -> Mapping[str, list[str]]:
+    with reading_json(PARAPHRASES, "paraphrases") as bank:
+        return dict(bank["paraphrases"])
 
 
 def sentence(clauses: Sequence[str]) -> str:
@@ -68,73 +82,14 @@ def sentence(clauses: Sequence[str]) -> str:
 
 
 def with_synonyms(text: str, synonyms: Mapping[str, str]) -> str:
-    return re.sub(r"[a-z]+", lambda word: synonyms.get(word[0], word[0]), text)
+    return re.sub(r"[a-z]+", lambda word: synonyms.get(word[0], word[0]), text) if synonyms else text
 
 
-def _amount_wordings(parameter: Amount, rises: bool) -> list[str]:
-    words = parameter.words
-    commands = _split(words.up if rises else words.down)
-    by_noun = [f"{verb} the {noun}" for noun in _split(words.noun) for verb in _split(VERBS[rises])]
-    inverted = [f"{verb} the {noun}" for noun in _split(words.inverse) for verb in _split(VERBS[not rises])]
-    comparisons = [
-        template.format(subject, f"{BEFORE} {comparative}")
-        for subject in _split(words.subject)
-        for comparative in _split(words.more if rises else words.less)
-        for template in ("make {} {}", "{} should be {}")
-    ]
-    # Where a parameter has no adjective, its noun is a mouthful and the command reads better.
-    plain = by_noun + commands if words.subject else commands + by_noun
-    return [f"{clause} {AFTER}" for clause in plain + inverted] + comparisons
-
-
-def _count_wordings(parameter: Count, old: int, new: int) -> list[str]:
-    def counted(count: int, between: str = "") -> list[str]:
-        noun = parameter.one if count == 1 else parameter.many
-        return [f"{number} {between}{noun}" for number in (*NUMBERS[count : count + 1], count)]
-
-    rises, step = new > old, abs(new - old)
-    if not new:
-        return _split(removals(f"the {parameter.many}"))
-    if not old:
-        return [f"{verb} {things}" for verb in ("add", "give it", "use") for things in counted(new)]
-    return [
-        *(f"{verb} the number of {parameter.many} to {new}" for verb in (_split(VERBS[rises])[0], "change")),
-        *(f"{verb} {things}" for verb in ("use", "give it exactly") for things in counted(new)),
-        *(f"add {things}" for things in counted(step, "more ") if rises),
-        *(f"use {things}" for things in counted(step, "fewer ") if not rises),
-        f"use {'more' if rises else 'fewer'} {parameter.many}",
-    ]
-
-
-def _choice_wordings(parameter: Choice, old: str, new: str) -> list[str]:
-    olds, news = _split(parameter.options[old]), _split(parameter.options[new])
-    if new == "none":
-        return [clause for name in news for clause in _split(removals(name))]
-    if old == "none":
-        vague = [f"add {name.removeprefix('the ')}" for name in olds]
-        return [f"{verb} {name}" for name in news for verb in ("add", "give it", "fit it with")] + vague
-    former = re.sub(r"^(an? )?", "the ", olds[0], count=1)
-    return [
-        f"{verb} {name}" for name in news for verb in ("change to", "switch to", "give it", f"replace {former} with")
-    ]
-
-
-def adverbs(wording: str, intensity: int) -> list[str]:
-    """Those that fit a wording's gap."""
-    return _split(ADVERBS[intensity - 1][BEFORE in wording])
-
-
-def filled(wording: str, adverb: str) -> str:
-    return " ".join(wording.format(after=adverb, before=adverb).split())
-
-
-def _qualified(wording: str, change: Change, rng: random.Random | None) -> str:
-    """A wording with the adverb of its change's intensity: the first, or with `rng` any or none."""
-    if "{" not in wording:
-        return wording
-    options = adverbs(wording, change.intensity)
-    return filled(wording, options[0] if rng is None else "" if rng.random() < UNQUALIFIED else rng.choice(options))
-
-
-def _split(synonyms: str) -> list[str]:
-    return synonyms.split("|") if synonyms else []
+def _qualified(wording: Wording, intensity: int, rng: random.Random | None) -> str:
+    """A wording with an adverb of the intensity: the first, or with `rng` any or none."""
+    if "{" not in wording.text:
+        return wording.text
+    options = adverbs(wording.text, intensity)
+    return filled(
+        wording.text, options[0] if rng is None else "" if rng.random() < UNQUALIFIED else rng.choice(options)
+    )

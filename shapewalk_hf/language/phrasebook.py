@@ -1,20 +1,17 @@
 """Everything that the dataset can say about a category, and a lookup that forgives small differences."""
 
-import re
 from collections import defaultdict
 from difflib import get_close_matches
 from functools import cache
-from itertools import permutations
+from itertools import product
 
 from shapewalk_hf.language.clauses import clauses, words
-from shapewalk_hf.language.edits import Change
-from shapewalk_hf.language.instructions import ADVERBS, adverbs, filled, with_synonyms, wordings
+from shapewalk_hf.language.instructions import with_synonyms, wordings
+from shapewalk_hf.language.templates import ADVERB, INTENSITIES, adverbs, every_change, filled
 from shapewalk_hf.programs.program import Program
 
 FILLERS = {"a", "an", "the", "its", "it", "make", "should", "be", "some", "can", "could", "you", "also", "now"}
 LONGEST_INSTRUCTION = 2000
-INTENSITIES = {adverb: level for level, pair in enumerate(ADVERBS, 1) for adverb in "|".join(pair).split("|")}
-ADVERB = re.compile(rf"\b({'|'.join(sorted(INTENSITIES, key=len, reverse=True))})\b")
 
 
 class Phrasebook:
@@ -23,15 +20,15 @@ class Phrasebook:
     def __init__(self, program: Program) -> None:
         self.in_order: dict[tuple[str, ...], str] = {}
         meanings: dict[frozenset[str], dict[object, str]] = defaultdict(dict)
-        for parameter, continuous in zip(program.parameters, program.continuous, strict=True):
-            for before, after in permutations(parameter.limits[:2] if continuous else parameter.grid, 2):
-                change = Change(parameter, before, after)
-                meaning = (parameter.name, after if change.direction == "replace" else change.direction)
-                for plain in wordings(change):
-                    for wording in (plain.lower(), with_synonyms(plain, program.synonyms).lower()):
-                        key = _content(filled(wording, ""))
-                        self.in_order.setdefault(key, wording)
-                        meanings[frozenset(key)].setdefault(meaning, wording)
+        for change in every_change(program):
+            meaning = (change.parameter.name, change.after if change.direction == "replace" else change.direction)
+            found = wordings(program, change)
+            for (text, held_out), synonyms in product(found, ({}, program.synonyms)):
+                wording = with_synonyms(text, synonyms).lower()
+                # An editor has never seen a held-out wording, so it is given the rule-based one.
+                key, trained = _content(filled(wording, "")), found[0].text.lower() if held_out else wording
+                self.in_order.setdefault(key, trained)
+                meanings[frozenset(key)].setdefault(meaning, trained)
         # Order matters in "replace the slats with a panel".
         self.any_order = {key: found.popitem()[1] for key, found in meanings.items() if len(found) == 1}
 

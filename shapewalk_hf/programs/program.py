@@ -88,10 +88,14 @@ class Program:
         return np.flatnonzero(~self.continuous)
 
     @cached_property
+    def labels(self) -> list[str]:
+        """Of the parts."""
+        return list(dict.fromkeys(parameter.part for parameter in self.parameters))
+
+    @cached_property
     def parts(self) -> list[Bools]:
         """For each label, which parameters shape it."""
-        labels = np.array([parameter.part for parameter in self.parameters])
-        return [labels == label for label in dict.fromkeys(labels)]
+        return [np.array([parameter.part == label for parameter in self.parameters]) for label in self.labels]
 
     @cached_property
     def exchangeable(self) -> list[Bools]:

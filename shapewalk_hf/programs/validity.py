@@ -8,6 +8,7 @@ import numpy as np
 from shapewalk_hf.geometry import contact
 from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.geometry.assembly import Assembly
+from shapewalk_hf.geometry.correspondence import twins
 from shapewalk_hf.programs.program import Program
 
 ON_THE_FLOOR = 0.002
@@ -62,7 +63,6 @@ def looks_different(before: Assembly, after: Assembly) -> bool:
 
 
 def _shows_change(ours: Assembly, theirs: Assembly) -> bool:
-    twins = _twins(ours.names, theirs.names)
     probes, owners = contact.changed_places(
         ours.vertices,
         ours.faces,
@@ -70,13 +70,8 @@ def _shows_change(ours: Assembly, theirs: Assembly) -> bool:
         ours.face_starts,
         theirs.vertices,
         theirs.vertex_starts,
-        twins,
+        twins(ours.names, theirs.names),
         VISIBLE_MOVE,
         PROBES,
     )
     return bool(len(probes)) and not ours.buried(probes, owners).all()
-
-
-@lru_cache(maxsize=1024)
-def _twins(ours: tuple[str, ...], theirs: tuple[str, ...]) -> Ints:
-    return np.array([theirs.index(name) if name in theirs else -1 for name in ours])

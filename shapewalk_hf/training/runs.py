@@ -2,10 +2,8 @@
 
 import argparse
 import json
-import os
-import sys
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +14,7 @@ from accelerate.utils import set_seed
 from transformers import PreTrainedModel
 
 from shapewalk_hf.data.registration import NAME
-from shapewalk_hf.errors import check_whole, one_line
+from shapewalk_hf.errors import check_whole
 from shapewalk_hf.storage import writing
 from shapewalk_hf.training.loop import Examples, Schedule, latest_checkpoint, train
 
@@ -119,14 +117,6 @@ class Run:
             scratch.write_text(json.dumps(record) + "\n")
             model.save_pretrained(scratch.parent)
             for name in ("model.safetensors", "config.json"):  # The config comes last: it marks a whole model.
-                os.replace(scratch.parent / name, self.output_dir / name)
+                (scratch.parent / name).replace(self.output_dir / name)
         if self.options.push_to_hub:
             model.push_to_hub(self.options.push_to_hub, private=True)
-
-
-def run_script(main: Callable[[], None]) -> None:
-    """Ends with one line, not a traceback, on bad input."""
-    try:
-        main()
-    except (ValueError, OSError) as error:
-        sys.exit(f"Error: {one_line(error)}")

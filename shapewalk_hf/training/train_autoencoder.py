@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from shapewalk_hf.errors import run_script
 from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.models import PointAutoencoder, PointAutoencoderConfig
 from shapewalk_hf.training.chain_data import ChainSet, load_chains
 from shapewalk_hf.training.loop import Batch, Schedule
-from shapewalk_hf.training.runs import Preset, Run, options_parser, run_script
+from shapewalk_hf.training.runs import Preset, Run, options_parser
 
 FRAME_REACH = 12  # How many edits away the shape that sets the frame may be.
 SCALE_JITTER = 0.04

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from shapewalk_hf.errors import run_script
 from shapewalk_hf.geometry.arrays import Ints
 from shapewalk_hf.language.clauses import passages
 from shapewalk_hf.models import LatentEditorConfig, LatentEditorModel, PointAutoencoder
@@ -16,7 +17,7 @@ from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.training.chain_data import ChainSet, load_chains
 from shapewalk_hf.training.features import shape_latents, text_features
 from shapewalk_hf.training.loop import Batch, Schedule
-from shapewalk_hf.training.runs import Preset, Run, options_parser, run_script
+from shapewalk_hf.training.runs import Preset, Run, options_parser
 
 RULE_BASED_SHARE = 0.4  # Of the instructions drawn; the rest are any of the edit's.
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import torch
 
+from shapewalk_hf.errors import run_script
 from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.models import Regressor, RegressorConfig
@@ -14,7 +15,7 @@ from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.programs.sampling import random_style, styled_vector
 from shapewalk_hf.training.loop import Batch, Schedule
-from shapewalk_hf.training.runs import Preset, Run, options_parser, run_script
+from shapewalk_hf.training.runs import Preset, Run, options_parser
 
 POOL = 4000  # Styled vectors, which examples recombine.
 

@@ -5,7 +5,7 @@ from shapewalk_hf.programs.parameters import Amount, Angle, Choice, Count, Lengt
 FRAMES = {
     "posts": "side posts for the backrest",
     "spine": "a central spine for the backrest",
-    "none": "the frame of the backrest",
+    "none": "the backrest frame",
 }
 FILLS = {
     "slats": "a slatted backrest|vertical slats in the backrest",

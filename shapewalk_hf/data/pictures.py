@@ -28,7 +28,7 @@ def strip(surfaces: Sequence[Surface], captions: Sequence[str], *, columns: int 
     """Upright surfaces in rows, seen by one camera, each above its caption."""
     camera, columns = _camera(surfaces), min(columns, len(surfaces))
     tiles = [
-        _captioned(render(*surface[:2], size=size, camera=camera, colour=_tint(index, len(surfaces))), caption)
+        captioned(render(*surface[:2], size=size, camera=camera, colour=_tint(index, len(surfaces))), caption)
         for index, (surface, caption) in enumerate(zip(surfaces, captions, strict=True))
     ]
     return stacked([side_by_side(tiles[start : start + columns]) for start in range(0, len(tiles), columns)])
@@ -84,7 +84,7 @@ def _save_animation(path: Path, surfaces: Sequence[Surface], captions: Sequence[
         for share in np.linspace(0, 1, MORPH_FRAMES + 1)[1:] if morphs else [1.0]:
             vertices = surface.vertices if share == 1 else (1 - share) * before.vertices + share * surface.vertices
             frames.append(
-                _captioned(
+                captioned(
                     render(vertices, surface.faces, size=size, camera=camera, colour=_tint(index, len(surfaces))),
                     caption,
                 )
@@ -99,7 +99,7 @@ def _camera(surfaces: Sequence[Surface]) -> Camera:
     return Camera.framing(*(surface.vertices for surface in surfaces))
 
 
-def _captioned(picture: Image.Image, caption: str) -> Image.Image:
+def captioned(picture: Image.Image, caption: str) -> Image.Image:
     return stacked([picture, label(caption, picture.width, size=max(15, picture.width // 24))])
 
 
