@@ -15,7 +15,8 @@ from shapewalk_hf.programs.parameters import Count
 from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.storage import write_json
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 LEAST_ADEQUACY = 0.9  # Parrot's threshold on the probability of entailment.

@@ -30,9 +30,8 @@ def page() -> str:
         for index, (parameter, default) in enumerate(
             zip(program.parameters, program.named(program.defaults).values(), strict=True)
         ):
-            lines.append(
-                f"| `{parameter.name}` | {parameter.part} | {default} | {allowed(parameter)} | {program.requirement(index)} |"
-            )
+            cells = (f"`{parameter.name}`", parameter.part, default, allowed(parameter), program.requirement(index))
+            lines.append(f"| {' | '.join(map(str, cells))} |")
     return "\n".join(lines) + "\n"
 
 

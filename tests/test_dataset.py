@@ -84,7 +84,8 @@ def test_the_cache_follows_the_content_of_an_anchor_file(tmp_path):
 def test_the_name_works_from_any_folder_offline(imports, tmp_path, monkeypatch):
     (tmp_path / "shapewalk").mkdir()
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    code = f"import sys; {imports}; assert 'torch' not in sys.modules; print(len(datasets.load_dataset('shapewalk', num_chains=3)['train']))"
+    code = f"import sys; {imports}; assert 'torch' not in sys.modules; "
+    code += "print(len(datasets.load_dataset('shapewalk', num_chains=3)['train']))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip() == "3"
 
 

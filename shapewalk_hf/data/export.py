@@ -68,7 +68,8 @@ class Export:
         for leftover in self.staging.rglob(".partial-*"):
             shutil.rmtree(leftover)
         options = asdict(chains) | asdict(self.recipe.layout) | {"num_chains": self.recipe.num_chains}
-        anchors = load_anchors(chains.category, options.pop("anchors")) if chains.config == "realistic" else []
+        del options["anchors"]
+        anchors = load_anchors(chains.category, chains.anchors) if chains.config == "realistic" else []
         credits = {anchor.name: anchor.credit for anchor in anchors}
         write_json(
             self.staging / MANIFEST, "dataset", {**options, "parameters": chains.program.layout(), "credits": credits}

@@ -76,11 +76,7 @@ def _save_animation(path: Path, surfaces: Sequence[Surface], captions: Sequence[
     camera, frames, durations = _camera(surfaces), [], []
     for index, (surface, caption) in enumerate(zip(surfaces, captions, strict=True)):
         before = surfaces[max(index - 1, 0)]
-        morphs = (
-            index > 0
-            and before.vertices.shape == surface.vertices.shape
-            and np.array_equal(before.faces, surface.faces)
-        )  # type: ignore[arg-type]
+        morphs = index > 0 and np.array_equal(np.asarray(before.faces), np.asarray(surface.faces))
         for share in np.linspace(0, 1, MORPH_FRAMES + 1)[1:] if morphs else [1.0]:
             vertices = surface.vertices if share == 1 else (1 - share) * before.vertices + share * surface.vertices
             frames.append(

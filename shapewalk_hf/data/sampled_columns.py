@@ -41,7 +41,7 @@ class ChainPoints:
         return np.stack([follow(places, start, end) for (places, start), (_, end) in steps]).astype(np.float32)
 
     def masks(self) -> tuple[Bools, Bools]:
-        """(edits, count) twice: the source points that an edit moves or removes, and the target points that it moves or adds."""
+        """(edits, count) twice: the source points that move or go, and the target points that move or come."""
         forward = np.linalg.norm(self.followed() - self.points[:-1], axis=2)
         backward = np.linalg.norm(self.followed(backwards=True) - self.points[1:], axis=2)
         return ~(forward < MOVED), ~(backward < MOVED)  # NaN is not less.

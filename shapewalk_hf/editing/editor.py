@@ -21,7 +21,7 @@ class ShapeEditor(ABC):
         """
         from shapewalk_hf.editing.latent import LatentShapeEditor
 
-        return LatentShapeEditor(LatentEditorModel.from_pretrained(name, **options).to(device))  # type: ignore[arg-type]
+        return LatentShapeEditor(LatentEditorModel.from_pretrained(name, **options).to(device))
 
     @abstractmethod
     def edit(

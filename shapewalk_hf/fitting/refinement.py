@@ -137,7 +137,7 @@ class Refiner:
 def _rows(
     motions: Floats, corners: Ints, shares: Floats, directions: Floats, gaps: Floats, weights: Floats
 ) -> tuple[Floats, Floats]:
-    """The weighted Jacobian and residuals: a row for each pair's normal, and one for each real gap along the surface."""
+    """The weighted Jacobian and residuals: a row for each pair's normal, and for each real gap along the surface."""
     jacobian = np.zeros((2 * len(corners), motions.shape[2]), np.float32)
     residuals, row = np.empty(2 * len(corners), np.float32), 0
     for index in range(len(corners)):

@@ -94,7 +94,7 @@ class Search:
         """Each move is a few ways to make one change."""
         program, vector = self.program, best.vector
         exists = program.existing(vector)
-        for index in np.flatnonzero(part & exists & ~program.continuous):
+        for index in np.flatnonzero(part & exists & ~program.continuous).tolist():
             others = [
                 _with(vector, index, number) for number in program.parameters[index].grid if number != vector[index]
             ]

@@ -1,7 +1,7 @@
 """Mesh and point-cloud files. Imports trimesh only when one is read or written: it is slow to load."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -39,34 +39,24 @@ class Surface(NamedTuple):
         return places.on(self.vertices, self.faces), places.normals(self.vertices, self.faces)
 
 
-def surface_of(geometry: object, name: str = "the source", units: str | None = None) -> Surface:
+def surface_of(geometry: Any, name: str = "the source", units: str | None = None) -> Surface:
     """A `Trimesh`, `Scene`, `PointCloud` or (N, 3) array as a checked surface."""
-    if hasattr(geometry, "dump"):  # A scene.
-        parts = geometry.dump() if hasattr(geometry, "graph") else []
-        meshes = [part for part in parts if len(getattr(part, "faces", ()))]
-        if meshes:
-            starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
-            faces = np.concatenate([mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)])
-            return _checked_mesh(np.concatenate([mesh.vertices for mesh in meshes]), faces, name, units)
-        if hasattr(geometry, "graph"):
-            geometry = np.concatenate([np.empty((0, 3))] + [part.vertices for part in parts])
-    if len(getattr(geometry, "faces", ())):
-        return _checked_mesh(geometry.vertices, geometry.faces, name, units)  # type: ignore[attr-defined]
+    parts = geometry.dump() if hasattr(geometry, "graph") else [geometry]
+    if meshes := [part for part in parts if len(getattr(part, "faces", ()))]:
+        starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+        faces = np.concatenate([mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)])
+        return _checked_mesh(np.concatenate([mesh.vertices for mesh in meshes]), faces, name, units)
     try:
-        points = np.asarray(getattr(geometry, "vertices", geometry), dtype=np.float64)
+        clouds = [np.asarray(getattr(part, "vertices", part), dtype=np.float64) for part in parts]
     except (TypeError, ValueError):
-        raise ValueError(
-            f"Cannot use a {type(geometry).__name__} as a shape: give a Shape, a path, a Trimesh, a Scene or (N, 3) points."
-        ) from None
-    if not points.size:
+        kinds = "a Shape, a path, a Trimesh, a Scene or (N, 3) points"
+        raise ValueError(f"Cannot use a {type(geometry).__name__} as a shape: give {kinds}.") from None
+    if not any(cloud.size for cloud in clouds):
         raise ValueError(f"Cannot use {name}: it holds no triangles or points.")
-    points = as_cloud(points, name)
-    if (
-        len(np.unique(points[: 100 * FEWEST_POINTS], axis=0)) < FEWEST_POINTS
-        and len(np.unique(points, axis=0)) < FEWEST_POINTS
-    ):
+    points = np.concatenate([as_cloud(cloud, name) for cloud in clouds if cloud.size])
+    if all(len(np.unique(some, axis=0)) < FEWEST_POINTS for some in (points[: 100 * FEWEST_POINTS], points)):
         raise ValueError(f"Cannot use {name}: it has no triangles and fewer than {FEWEST_POINTS} distinct points.")
-    return Surface(np.ascontiguousarray(points), None, units)
+    return Surface(points, None, units)
 
 
 def _checked_mesh(vertices: Floats, faces: Ints, name: str, units: str | None) -> Surface:

@@ -1,5 +1,7 @@
 """Exact nearest neighbours between two point clouds, and the distances built on them."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -116,7 +118,7 @@ def _build(points: Floats) -> tuple[Ints, Floats, Floats]:
 
 
 @kernel
-def _gap(boxes: Floats, node: int, x: float, y: float, z: float) -> float:
+def _gap(boxes: Floats, node: int, x: Any, y: Any, z: Any) -> Any:
     """Squared distance from a point to a node's box."""
     zero = np.float32(0)
     dx = max(boxes[node, 0, 0] - x, x - boxes[node, 1, 0], zero)

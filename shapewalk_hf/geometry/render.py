@@ -8,7 +8,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.spatial.transform import Rotation
 
-from shapewalk_hf.geometry.arrays import Floats, Ints, kernel
+from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
 
 Colour = tuple[float, float, float]
 
@@ -86,7 +86,7 @@ def _face_light(seen: Floats, faces: Ints) -> Floats:
     return 0.42 + 0.52 * (normals @ KEY_LIGHT).clip(0) + 0.2 * normals[:, 2]
 
 
-def _openness(nearness: Floats, covered: Floats) -> Floats:
+def _openness(nearness: Floats, covered: Bools) -> Floats:
     """Darkens what lies behind its surroundings, which tells apart parts that face the same way."""
     pixels = len(nearness)
     weight = gaussian_filter(covered.astype(np.float32), pixels / 70)

@@ -48,11 +48,11 @@ def quietly() -> Iterator[None]:
 
 class ShapeWalkModel(PreTrainedModel):
     @classmethod
-    def from_pretrained(cls, name: PathLike, *args: Any, **options: Any) -> Self:  # type: ignore[override]
+    def from_pretrained(cls, name: PathLike, *args: Any, **options: Any) -> Self:
         """Loads every weight or fails. Weights stored in half precision are widened unless `dtype` says otherwise."""
         options = {"dtype": torch.float32, **options, "output_loading_info": True, "use_safetensors": True}
         try:
-            model, report = super().from_pretrained(locate(name), *args, **options)  # type: ignore[misc]
+            model, report = super().from_pretrained(locate(name), *args, **options)
         except (SafetensorError, RuntimeError) as error:
             raise ValueError(
                 f"Cannot load {name}: its model.safetensors is damaged or of another size ({one_line(error)})."
@@ -63,7 +63,7 @@ class ShapeWalkModel(PreTrainedModel):
             )
         if faults := sorted({*report["missing_keys"], *report["unexpected_keys"]}):
             raise ValueError(f"Cannot load {name} as a {cls.__name__}: its model.safetensors differs in {faults[0]}.")
-        return model  # type: ignore[no-any-return]
+        return model
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

@@ -73,7 +73,8 @@ class StepBatches(Dataset[Batch]):
     def __init__(self, examples: Examples, schedule: Schedule, rank: int, processes: int) -> None:
         if schedule.batch_size % processes or schedule.batch_size < 2 * processes:
             raise ValueError(
-                f"Cannot share a batch of {schedule.batch_size} among {processes} processes: use a multiple, 2 or more each."
+                f"Cannot share a batch of {schedule.batch_size} among {processes} processes: "
+                "use a multiple, 2 or more each."
             )
         self.examples, self.schedule, self.rank, self.processes = examples, schedule, rank, processes
 

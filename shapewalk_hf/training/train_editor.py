@@ -39,7 +39,7 @@ PRESETS = {
 
 
 class Wordings(NamedTuple):
-    """`passages[e, k]` lists the passages of edit e's instruction k, padded with -1; it has `counts[e]` instructions."""
+    """`passages[e, k]` lists those of edit e's instruction k, padded with -1. It has `counts[e]` instructions."""
 
     passages: Ints
     counts: Ints

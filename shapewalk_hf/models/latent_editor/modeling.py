@@ -51,7 +51,7 @@ class LatentEditorModel(ShapeWalkModel):
 
     def __init__(self, config: LatentEditorConfig) -> None:
         super().__init__(config)
-        self.autoencoder = PointAutoencoder(config.autoencoder)
+        self.autoencoder = PointAutoencoder(config.autoencoder)  # type: ignore[arg-type]
         size = self.autoencoder.config.latent_size
         self.whitening = Whitening(config.text_size)
         self.direction = mlp(

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -31,10 +32,14 @@ class PointEncoder(nn.Module):
         self.linears = nn.ModuleList(nn.Linear(*sizes) for sizes in zip([3, *widths], widths, strict=False))
         self.norms = nn.ModuleList(nn.BatchNorm1d(width) for width in widths)
 
+    @property
+    def layers(self) -> list[tuple[Any, Any]]:
+        return list(zip(self.linears, self.norms, strict=True))
+
     def forward(self, points: Tensor) -> Tensor:
         """(B, N, 3) to (B, D)."""
         features = points.gather(1, self._winners(points)[..., None].expand(-1, -1, 3)).flatten(0, 1)  # (B * D, 3)
-        *hidden, (last, last_norm) = zip(self.linears, self.norms, strict=True)
+        *hidden, (last, last_norm) = self.layers
         for linear, norm in hidden:
             features = norm(linear(features)).relu()
         own_channel = (features.unflatten(0, (len(points), -1)) * last.weight).sum(dim=2) + last.bias  # (B, D)
@@ -44,7 +49,7 @@ class PointEncoder(nn.Module):
     def _winners(self, points: Tensor) -> Tensor:
         """(B, D): the point at which each channel is largest."""
         layers = []
-        for linear, norm in zip(self.linears, self.norms, strict=True):
+        for linear, norm in self.layers:
             gain = norm.weight / (norm.running_var + norm.eps).sqrt()
             layers.append((gain[:, None] * linear.weight, gain * (linear.bias - norm.running_mean) + norm.bias))
         winners = []

@@ -56,9 +56,9 @@ def _strongest(nearness: Floats, values: Floats, count: int) -> Ints:
                 kept[slot], nearest[slot] = near, other
                 least = kept[count - 1]
         best[:] = -np.inf
-        for other in nearest:
+        for neighbour in nearest:
             for channel in range(len(best)):
-                value, holder = values[other, channel], winners[point, channel]
-                winners[point, channel] = holder ^ ((holder ^ other) & -np.int32(value > best[channel]))
+                value, holder = values[neighbour, channel], winners[point, channel]
+                winners[point, channel] = holder ^ ((holder ^ neighbour) & -np.int32(value > best[channel]))
                 best[channel] = max(best[channel], value)
     return winners

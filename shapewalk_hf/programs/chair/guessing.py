@@ -25,7 +25,7 @@ def guesses(points: Floats) -> list[Guess]:
 
     found = [_chair(points, top, raised[0], framed=False)]
     if top < 0.85 * height:
-        values, centre = _chair(points, top, raised[0], framed=True)
+        values, centre, _ = _chair(points, top, raised[0], framed=True)
         found += [
             Guess(values, centre),
             Guess({**values, "back_fill": "rails"}, centre),
@@ -36,7 +36,7 @@ def guesses(points: Floats) -> list[Guess]:
         found.append(_chair(points, crowded[-1] + 0.01 * height, crowded[-1] - 0.01 * height, framed=False))
     if len(raised) > 1 or top - raised[0] > 0.06 * height:
         parting = raised[0] if len(raised) > 1 else (top + raised[0]) / 2
-        values, centre = _chair(points, parting, raised[-1], False)
+        values, centre, _ = _chair(points, parting, raised[-1], False)
         found.append(Guess({**values, "has_cushion": True, "cushion_thickness": top - parting}, centre))
     if "base" not in found[0].values and top > 0.3 * height:
         found += [Guess({**found[0].values, "base": base}, found[0].z) for base in ("pedestal", "crossed")]
@@ -118,7 +118,7 @@ def _armchairs(points: Floats, top: float, under: list[float]) -> list[Guess]:
         (under[0] if len(under) > 1 else (top + bottom) / 2, 2 * inner),
         (under[0] if len(under) > 1 else (top + bottom) / 2, 2 * outer),
     ):
-        values, centre = _chair(points, board, bottom, False, board_width)
+        values, centre, _ = _chair(points, board, bottom, False, board_width)
         values |= {
             "arms": "solid",
             "arm_width": outer - inner,
