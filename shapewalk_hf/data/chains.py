@@ -14,8 +14,9 @@ from shapewalk_hf.data.random_chains import RandomChains
 from shapewalk_hf.data.realistic import RealisticChains, visual_distances
 from shapewalk_hf.data.splits import SPLITS, split_of_chain
 from shapewalk_hf.errors import check_whole, unknown
-from shapewalk_hf.language.edits import STRONGEST, Edit
+from shapewalk_hf.language.edits import Edit
 from shapewalk_hf.language.instructions import PARAPHRASES, instructions
+from shapewalk_hf.language.intensity import STRONGEST
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.storage import PathLike

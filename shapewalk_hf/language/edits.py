@@ -1,16 +1,13 @@
 """What an edit is, read from the two vectors that it joins."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.language.intensity import intensity_of
 from shapewalk_hf.programs.parameters import Amount, Choice, Count, Parameter, Value
 from shapewalk_hf.programs.program import Program
-
-STRONGEST = 9
-INTENSITY_POWER = 0.7  # Most edits are small, so the scale is finer at its low end.
 
 
 @dataclass(frozen=True)
@@ -37,11 +34,8 @@ class Change:
 
     @property
     def intensity(self) -> int:
-        """From 1 to 9, by the share of the parameter's range that it covers. A change of kind is 9."""
-        if not isinstance(self.parameter, Amount | Count):
-            return STRONGEST
-        low, high, _ = self.parameter.limits
-        return max(1, math.ceil(STRONGEST * (abs(self.after - self.before) / (high - low)) ** INTENSITY_POWER - 1e-6))
+        """From 1 to 9."""
+        return intensity_of(self.parameter, self.before, self.after)
 
 
 @dataclass(frozen=True)
