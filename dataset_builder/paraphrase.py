@@ -125,7 +125,7 @@ def main() -> None:
             bank.setdefault(text, []).append(found)
     counts["adequate"] = sum(map(len, bank.values()))
     models = {name: getattr(options, name) for name in ("model", "fluency_model", "adequacy_model")}
-    write_json(options.output, "paraphrases", {"written_by": models, "counts": counts, "paraphrases": bank})
+    write_json(options.output, "paraphrases", {"written_by": models, "paraphrases": bank})
     print(counts)
 
 

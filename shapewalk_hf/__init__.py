@@ -7,13 +7,25 @@ from shapewalk_hf.data.registration import register
 
 if TYPE_CHECKING:
     from shapewalk_hf.data.anchors import load_anchors
+    from shapewalk_hf.editing.comparison import instructions_between
     from shapewalk_hf.editing.editor import ShapeEditor
+    from shapewalk_hf.editing.variants import write_variants
     from shapewalk_hf.fitting.fit import Fit, fit
     from shapewalk_hf.geometry.neighbours import chamfer_distance
     from shapewalk_hf.programs.registry import register_program
     from shapewalk_hf.programs.shape import Shape
 
-__all__ = ["Fit", "Shape", "ShapeEditor", "chamfer_distance", "fit", "load_anchors", "register_program"]
+__all__ = [
+    "Fit",
+    "Shape",
+    "ShapeEditor",
+    "chamfer_distance",
+    "fit",
+    "instructions_between",
+    "load_anchors",
+    "register_program",
+    "write_variants",
+]
 
 # Loaded on first use: the editors bring in torch, and the rest Numba.
 _MODULES = {
@@ -22,8 +34,10 @@ _MODULES = {
     "ShapeEditor": "editing.editor",
     "chamfer_distance": "geometry.neighbours",
     "fit": "fitting.fit",
+    "instructions_between": "editing.comparison",
     "load_anchors": "data.anchors",
     "register_program": "programs.registry",
+    "write_variants": "editing.variants",
 }
 
 register()

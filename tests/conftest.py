@@ -39,6 +39,13 @@ def tiny_bert(tmp_path_factory):
 def editor():
     from shapewalk_hf import ShapeEditor
 
+    return ShapeEditor.from_pretrained("shapewalk-program")
+
+
+@pytest.fixture(scope="session")
+def latent_editor():
+    from shapewalk_hf import ShapeEditor
+
     return ShapeEditor.from_pretrained("shapewalk-mlp")
 
 

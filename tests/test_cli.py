@@ -1,3 +1,4 @@
+import re
 import sys
 
 import numpy as np
@@ -36,12 +37,23 @@ def test_a_generated_chain_is_drawn_blue_to_orange(shapewalk):
         assert animation.n_frames >= 3
 
 
-def test_a_mesh_is_fitted_edited_and_drawn(shapewalk):
+def test_a_mesh_is_fitted_edited_varied_compared_and_drawn(shapewalk, capsys):
     assert shapewalk("fit", "chair.obj", "-o", "fit.json", "--units", "m") == 0
     assert Shape.load("fit.json").params["seat_height"] == pytest.approx(0.45, abs=0.01)
-    assert shapewalk("edit", "chair.obj", "raise the seat considerably", "-o", "out.ply") == 0
-    assert trimesh.load("out.ply").bounds[1, 1] > 1
-    assert shapewalk("show", "out.ply", "-o", "out.png") == 0
+    edit = ("edit", "chair.obj", "raise the seat by 20 cm", "--fit", "fit.json")
+    assert shapewalk(*edit, "--set", "arms=loop", "-o", "out.glb", "--picture", "morph.gif") == 0
+    assert re.search(r"seat height 4\d.\d -> 6\d.\d cm", capsys.readouterr().out)
+    assert trimesh.load("out.glb").bounds[1, 1] == pytest.approx(1.09, abs=0.005)
+    assert shapewalk(*edit, "-o", "out.json") == shapewalk(*edit, "--clean", "-o", "clean.stl") == 0
+    assert shapewalk("diff", "fit.json", "out.json") == 0
+    assert capsys.readouterr().out.splitlines()[-1].startswith("Set the seat height to 6")
+    assert shapewalk("vary", "chair.obj", "--fit", "fit.json", "-n", "2", "--vary", "leg,seat") == 0
+    assert shapewalk("show", "chair_variants/variant_00001.glb", "-o", "out.png") == 0
+
+
+def test_the_latent_editor_writes_points(shapewalk):
+    assert shapewalk("edit", "chair.obj", "raise the seat a lot", "--editor", "shapewalk-mlp", "-o", "out.ply") == 0
+    assert trimesh.load("out.ply").bounds[1, 1] > 0.95
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ from scipy.spatial.transform import Rotation
 
 from shapewalk_hf import Shape, fit, load_anchors
 from shapewalk_hf.data.anchors import save_anchors
+from shapewalk_hf.documents.formats import read_surface
 from shapewalk_hf.fitting import folder
 from shapewalk_hf.fitting.fit import pose_of
 from shapewalk_hf.fitting.report import write_report
-from shapewalk_hf.geometry.files import read_surface, surface_of
+from shapewalk_hf.fitting.sources import surface_from
 
 CHAIR = Shape.default("chair").replace(
     seat_width=0.5, seat_height=0.41, back_lean=12.0, arms="post", stretchers="sides"
@@ -63,7 +64,7 @@ def test_random_shapes_are_recognised_and_fitted_closely(category, seed):
 @pytest.mark.parametrize("rotation", [(0, 0), (180, 0), (90, 0), (37, 0), (0, 90), (115, 90), (0, 180)])
 def test_up_and_front_are_worked_out(rotation):
     matrix = placement(rotation, 1, 0)
-    pose = pose_of(surface_of(CHAIR.mesh().apply_transform(matrix)), None, None, None)
+    pose = pose_of(surface_from(CHAIR.mesh().apply_transform(matrix)), None, None, None)
     assert np.allclose(pose.rotation, matrix[:3, :3], atol=0.03)
 
 

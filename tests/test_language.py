@@ -133,6 +133,8 @@ def test_the_phrasebook_refuses_what_it_does_not_know(text):
         ("make the legs {before} thicker", "Make the legs thicker.", None),
         ("make the legs {before} thicker", "Do not make the legs slightly thicker.", None),
         ("use six slats", "Use seven slats.", None),
+        ("change to loop armrests", "Change the loop armrests.", None),
+        ("add a ring stretcher", "Add a stretcher ring.", None),
         ("add a seat cushion", "Add a seat cushion and a pillow.", None),
     ],
 )

@@ -74,10 +74,10 @@ def test_features_are_computed_once_for_each_key():
     assert cached_features(Accelerator(cpu=True), "", ["a", "c"], compute).ravel().tolist() == [1, 1, 3, 3]
 
 
-@pytest.mark.parametrize("model", ["autoencoder", "regressor"])
-def test_a_script_learns_and_does_not_overwrite_its_run(model, launch, tmp_path):
+@pytest.mark.parametrize("model", ["autoencoder", "regressor", "reader"])
+def test_a_script_learns_and_does_not_overwrite_its_run(model, launch, tiny_bert, tmp_path):
     arguments = (f"training/train_{model}.py", "--preset", "tiny", "--output_dir", tmp_path)
-    first = launch(*arguments)
+    first = launch(*arguments, *["--text_encoder", tiny_bert] * (model == "reader"))
     assert first.returncode == 0, first.stderr
     history = json.loads((tmp_path / "training.json").read_text())["history"]
     assert history[-1][1] < history[0][1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -13,6 +13,9 @@ Category = Annotated[str | None, Option(help="What kind of shape it is. Worked o
 Up = Annotated[str | None, Option(help="Its upward axis, such as +z. Worked out if not given.")]
 Front = Annotated[str | None, Option(help="The axis that it faces, such as -y. Worked out if not given.")]
 Units = Annotated[str | None, Option(help="m, cm, mm, in or ft. Believed if that gives a plausible size.")]
+SavedFit = Annotated[
+    Path | None, Option(help="A .json from `shapewalk fit`, perhaps corrected, instead of fitting again.")
+]
 Config = Annotated[str, Option(help="realistic or random.")]
 ChainCategory = Annotated[str, Option(help="What kind of shape the chains hold.")]
 Seed = Annotated[int, Option(help="Another seed gives other chains.")]
@@ -33,10 +36,19 @@ def working(description: str) -> Iterator[None]:
         yield
 
 
-def check_output(output: Path, source: Path, suffixes: tuple[str, ...]) -> None:
+def check_output(output: Path, source: Path | None, suffixes: tuple[str, ...]) -> None:
     """Refuse a bad output name before the work is done."""
     from shapewalk_hf.geometry.files import check_suffix
 
     check_suffix(output, suffixes)
-    if output.exists() and source.exists() and output.samefile(source):
+    if source and output.exists() and source.exists() and output.samefile(source):
         raise ValueError(f"Cannot write {output}: that is the input. Choose another name.")
+
+
+def fitted_source(source: Any, saved: Path | None, options: dict[str, str | None]) -> Any:
+    """The source, or its saved fit."""
+    from shapewalk_hf.fitting.fit import Fit
+
+    if saved and (given := [name for name, value in options.items() if value]):
+        raise ValueError(f"A saved fit already settles --{given[0]}. Give it to `shapewalk fit`, or leave it out.")
+    return Fit.load(saved, source) if saved else source

@@ -34,7 +34,7 @@ def show(
             )
             save_chain(output, *chain_frames(chain), columns=columns)
         else:
-            save_chain(output, [surface_from(what)], [Path(what).name])
+            save_chain(output, [surface_from(what)], [Path(what).name], size=640)
     print(f"Wrote {output}.")
 
 

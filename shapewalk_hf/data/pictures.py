@@ -14,7 +14,7 @@ from shapewalk_hf.storage import PathLike, writing
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif")
 INK = (45, 50, 60)
-MORPH_FRAMES, MORPH_MS, HOLD_MS = 4, 60, 1100
+MORPH_FRAMES, MORPH_MS, HOLD_MS = 6, 50, 1100
 
 
 def chain_frames(chain: Mapping[str, Any]) -> tuple[list[Surface], list[str]]:
@@ -34,14 +34,16 @@ def strip(surfaces: Sequence[Surface], captions: Sequence[str], *, columns: int 
     return stacked([side_by_side(tiles[start : start + columns]) for start in range(0, len(tiles), columns)])
 
 
-def save_chain(path: PathLike, surfaces: Sequence[Surface], captions: Sequence[str], *, columns: int = 8) -> None:
+def save_chain(
+    path: PathLike, surfaces: Sequence[Surface], captions: Sequence[str], *, columns: int = 8, size: int = 240
+) -> None:
     """Write a strip or, if the name ends in `.gif`, an animation."""
     suffix = check_suffix(path, PICTURE_SUFFIXES)
     with writing(path) as scratch:
         if suffix == ".gif":
             _save_animation(scratch, surfaces, captions)
         else:
-            strip(surfaces, captions, columns=columns, size=240 if len(surfaces) > 1 else 640).save(scratch)
+            strip(surfaces, captions, columns=columns, size=size).save(scratch)
 
 
 def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
@@ -76,7 +78,11 @@ def _save_animation(path: Path, surfaces: Sequence[Surface], captions: Sequence[
     camera, frames, durations = _camera(surfaces), [], []
     for index, (surface, caption) in enumerate(zip(surfaces, captions, strict=True)):
         before = surfaces[max(index - 1, 0)]
-        morphs = index > 0 and np.array_equal(np.asarray(before.faces), np.asarray(surface.faces))
+        morphs = (
+            index > 0
+            and len(before.vertices) == len(surface.vertices)
+            and np.array_equal(np.asarray(before.faces), np.asarray(surface.faces))
+        )
         for share in np.linspace(0, 1, MORPH_FRAMES + 1)[1:] if morphs else [1.0]:
             vertices = surface.vertices if share == 1 else (1 - share) * before.vertices + share * surface.vertices
             frames.append(

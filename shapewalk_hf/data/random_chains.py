@@ -64,7 +64,7 @@ class RandomChains:
             for index, by_intensity in zip(indices, numbers, strict=True):
                 options = by_intensity[rng.integers(len(by_intensity))]
                 goal[index] = options[rng.integers(len(options))]
-            vector = walk.toward(indices, goal)
+            vector = program.toward(current, indices, goal)
             if vector.tobytes() not in tried and split_of_vector(vector) == self.split:
                 tried.add(vector.tobytes())
                 if (

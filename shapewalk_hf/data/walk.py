@@ -1,4 +1,4 @@
-"""A chain as it grows: only valid, visible steps are taken."""
+"""A chain as it grows: only valid steps are taken, and only changes that can be seen and truthfully told."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -6,37 +6,46 @@ from typing import Literal
 import numpy as np
 
 from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.geometry.assembly import Assembly
+from shapewalk_hf.programs.parameters import Length
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.validity import looks_different, valid_assembly
+
+LEAST_EFFECT = 0.25  # A length that moves the surface by less than this share of its change has met a stop.
 
 
 class Walk:
     def __init__(self, program: Program, start: Floats) -> None:
         self.program, self.vectors, self.assembly = program, [start], program.build(start)
 
-    def toward(self, indices: Sequence[int], goal: Floats) -> Floats:
-        """The last vector with the goal's values for some parameters, and for the children that they switch on."""
-        vector = self.vectors[-1].copy()
-        vector[indices] = goal[indices]
-        return self.program.canonical(np.where(self.program.existing(self.vectors[-1]), vector, goal))
-
-    def step(
-        self, indices: Sequence[int], goal: Floats, whole: bool = False
-    ) -> Literal["taken", "invalid", "invisible"]:
-        """Move `toward` the goal. Changes that do not show are left out or, with `whole`, stop the step."""
-        vector = self.toward(indices, goal)
-        assembly = valid_assembly(self.program, vector)
+    def step(self, indices: Sequence[int], goal: Floats, whole: bool = False) -> Literal["taken", "invalid", "untold"]:
+        """Move toward the goal. Changes that cannot be told are left out or, with `whole`, stop the step."""
+        program, last = self.program, self.vectors[-1]
+        vector = program.toward(last, indices, goal)
+        assembly = valid_assembly(program, vector)
         if assembly is None:
             return "invalid"
         if not looks_different(self.assembly, assembly):
-            return "invisible"
-        # An instruction names every change, so each must show on its own.
-        for index in indices if len(indices) > 1 else ():
-            if self.program.continuous[index] and vector[index] != self.vectors[-1][index]:
-                without = vector.copy()
-                without[index] = self.vectors[-1][index]
-                if not looks_different(self.program.build(without), assembly):
-                    return "invisible" if whole else self.step([other for other in indices if other != index], goal)
+            return "untold"
+        misleading = set(program.misleading(program.values(last), program.values(vector)))
+        for index in indices:
+            if vector[index] != last[index] and (
+                program.names[index] in misleading or not self._shows(index, vector, assembly, len(indices) > 1)
+            ):
+                rest = [other for other in indices if other != index]
+                return "untold" if whole or not rest else self.step(rest, goal)
         self.vectors.append(vector)
         self.assembly = assembly
         return "taken"
+
+    def _shows(self, index: int, vector: Floats, assembly: Assembly, with_others: bool) -> bool:
+        """An instruction names every change, so each must show on its own."""
+        program, old, without = self.program, self.vectors[-1][index], self.assembly
+        if not program.continuous[index]:
+            return True
+        if with_others:
+            without = program.build(np.where(np.arange(len(vector)) == index, old, vector))
+            if not looks_different(without, assembly):
+                return False
+        least = LEAST_EFFECT * abs(vector[index] - old) * isinstance(program.parameters[index], Length)
+        return not least or bool(np.abs(assembly.vertices - without.vertices).max() > least)

@@ -1,17 +1,20 @@
 """The interface of every editor."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from shapewalk_hf.editing.result import EditResult
+from shapewalk_hf.editing.result import EditResult, Step
 from shapewalk_hf.fitting.sources import Source
-from shapewalk_hf.models import LatentEditorModel
+from shapewalk_hf.models import LatentEditorModel, Reader
+from shapewalk_hf.models.base import ShapeWalkModel, model_type, quietly
 from shapewalk_hf.storage import PathLike
 
 
 class ShapeEditor(ABC):
     """Edits a shape from words."""
+
+    model: ShapeWalkModel
 
     @staticmethod
     def from_pretrained(name: PathLike, *, device: str = "cpu", **options: Any) -> "ShapeEditor":
@@ -20,8 +23,15 @@ class ShapeEditor(ABC):
         `options` go to transformers: `revision`, `token`, `cache_dir` and so on.
         """
         from shapewalk_hf.editing.latent import LatentShapeEditor
+        from shapewalk_hf.editing.program import ProgramShapeEditor
 
-        return LatentShapeEditor(LatentEditorModel.from_pretrained(name, **options).to(device))
+        with quietly():
+            if model_type(name, **options) == Reader.config_class.model_type:
+                return ProgramShapeEditor(Reader.from_pretrained(name, **options).to(device))
+            return LatentShapeEditor(LatentEditorModel.from_pretrained(name, **options).to(device))
+
+    def save_pretrained(self, folder: PathLike) -> None:
+        self.model.save_pretrained(folder)
 
     @abstractmethod
     def edit(
@@ -44,3 +54,18 @@ class ShapeEditor(ABC):
                 skipped and recorded in the result's `steps`.
             category: As for `fit`, like `up`, `front` and `units`. What is `None` is worked out.
         """
+
+
+def steps_of(instructions: str | Iterable[str], follow: Callable[[str], str], strict: bool) -> tuple[Step, ...]:
+    """`follow` says how it understood an instruction, or raises `ValueError`."""
+    steps = []
+    for instruction in (
+        instructions if isinstance(instructions, Iterable) and not isinstance(instructions, str) else [instructions]
+    ):
+        try:
+            steps.append(Step(instruction, follow(instruction)))
+        except ValueError as error:
+            if strict:
+                raise
+            steps.append(Step(instruction, error=str(error)))
+    return tuple(steps)

@@ -1,18 +1,17 @@
 """What an editor gives back."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from torch import Tensor
-
 from shapewalk_hf.geometry.arrays import Floats
-from shapewalk_hf.geometry.files import MESH_SUFFIXES, POINT_SUFFIXES, Surface, check_suffix, trimesh_of, write_geometry
-from shapewalk_hf.geometry.meshing import wrap_points
+from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.storage import PathLike
 
 if TYPE_CHECKING:
+    from torch import Tensor
     from trimesh import Trimesh
 
 
@@ -29,38 +28,41 @@ class Step:
         return self.error is None
 
 
-@dataclass(frozen=True, eq=False)
-class EditResult:
-    """An edited shape, in the source's frame and units.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EditResult(ABC):
+    """An edited shape, in the source's frame and units. Given it as a source, its editor goes on where it left off.
 
     Attributes:
-        points: (N, 3).
         steps: One for each instruction, in order.
         transform: 4x4, from the editor's own frame to the source's.
         shape: The program shape, for an editor that has one.
         latent: The latent, for an editor that has one.
-        editor: What made it. Given this result as a source, that editor goes on where it left off.
     """
 
-    points: Floats
     steps: tuple[Step, ...]
     transform: Floats
     shape: Shape | None = None
-    latent: Tensor | None = None
-    editor: object = None
+    latent: "Tensor | None" = None
 
     @property
+    @abstractmethod
     def surface(self) -> Surface:
-        return Surface(self.points)
+        """The bare geometry."""
 
-    @cached_property
-    def mesh(self) -> "Trimesh":
-        """A closed surface wrapped round the points."""
-        return trimesh_of(*wrap_points(self.points))
+    @property
+    @abstractmethod
+    def points(self) -> Floats:
+        """(N, 3)."""
 
-    def save(self, path: PathLike) -> None:
-        """Write the points (`.ply`, `.xyz`, `.npy`) or the mesh (`.glb`, `.obj`, `.stl`, `.off`)."""
-        if check_suffix(path, POINT_SUFFIXES + MESH_SUFFIXES) in POINT_SUFFIXES:
-            write_geometry(path, self.points)
-        else:
-            write_geometry(path, self.mesh.vertices, self.mesh.faces)
+    @property
+    @abstractmethod
+    def mesh(self) -> "Trimesh": ...
+
+    @abstractmethod
+    def save(self, path: PathLike, overwrite_source: bool = False) -> None:
+        """In the format that the suffix names. The file that was edited is replaced only with `overwrite_source`."""
+
+
+def check_not_source(path: PathLike, source: PathLike | None, allowed: bool) -> None:
+    if not allowed and source and Path(path).exists() and Path(source).exists() and Path(path).samefile(source):
+        raise ValueError(f"Cannot write {path}: that is the input. Choose another name, or pass overwrite_source=True.")

@@ -6,18 +6,20 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from shapewalk_hf.documents.document import Document
 from shapewalk_hf.fitting.matching import Target
 from shapewalk_hf.fitting.orientation import Pose, find_pose
 from shapewalk_hf.fitting.refinement import Refiner
 from shapewalk_hf.fitting.search import Search
-from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
+from shapewalk_hf.fitting.sources import Source, document_from, metres_in, opened
 from shapewalk_hf.fitting.starts import first_guesses, metres_per_unit, start_from
 from shapewalk_hf.geometry.arrays import Floats, floor_centre, transformed
 from shapewalk_hf.geometry.files import Surface, write_geometry
 from shapewalk_hf.geometry.neighbours import f_score
+from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.programs.shape import Shape
-from shapewalk_hf.storage import PathLike, write_json
+from shapewalk_hf.storage import PathLike, reading_json, write_json
 
 SCORE_POINTS, SCORE_REACH = 20_000, 0.01
 
@@ -31,14 +33,39 @@ class Fit:
         transform: 4x4, from the program's frame to the source's: a rotation, one scale and a translation.
         score: From 0 to 1: the F-score of the two surfaces, within 1% of the source's diagonal.
         true_size: Whether the source's unit is known, so that the shape's metres are real ones.
-        surface: The source's own geometry.
+        document: The source itself.
     """
 
     shape: Shape
     transform: Floats
     score: float
     true_size: bool
-    surface: Surface
+    document: Document
+
+    @classmethod
+    def load(cls, path: PathLike, source: Source) -> "Fit":
+        """A fit that was saved as `.json`, perhaps corrected since, and the source that it was made for."""
+        shape, document = Shape.load(path), document_from(source)
+        with reading_json(path, "fit") as stored:
+            transform = np.array(stored["transform"], dtype=np.float64)
+            if transform.shape != (4, 4) or not np.linalg.det(transform) > 0:
+                raise ValueError("its transform must be a 4x4 matrix that does not flatten or mirror.")
+            return cls.scored(shape, transform, bool(stored["true_size"]), document)
+
+    @classmethod
+    def scored(cls, shape: Shape, transform: Floats, true_size: bool, document: Document) -> "Fit":
+        if problems := shape.problems():
+            raise ValueError(f"A fit needs a valid {shape.category}, but {problems[0]}.")
+        placed = Surface(transformed(shape.assembly.vertices, transform), shape.assembly.faces)
+        return cls(shape, transform, surface_score(placed, document.surface), true_size, document)
+
+    @property
+    def surface(self) -> Surface:
+        return self.document.surface
+
+    def replace(self, **params: Value) -> "Fit":
+        """A corrected fit of the same source. This says what the source is like, and does not edit it."""
+        return self.scored(self.shape.replace(**params), self.transform, self.true_size, self.document)
 
     def placed(self) -> Surface:
         """The program's mesh in the source's frame and units."""
@@ -70,19 +97,19 @@ def fit(
         units: "m", "cm", "mm", "in" or "ft". Believed only if it gives a plausible size.
     """
     source, declared = opened(source), metres_in(units)
-    surface = surface_from(source)
+    document = document_from(source)
     if isinstance(source, Shape) and category in (None, source.category) and not source.problems():
-        return Fit(source, np.eye(4), 1.0, True, surface)
+        return Fit(source, np.eye(4), 1.0, True, document)
     with threadpool_limits(1):  # The matrices are so small that threads only get in each other's way.
-        pose = pose_of(surface, category, up, front)
-        shape, transform, true_size = _fit_upright(surface, pose, declared or metres_in(surface.units))
-    placed = Surface(transformed(shape.assembly.vertices, transform), shape.assembly.faces)
-    return Fit(shape, transform, surface_score(placed, surface), true_size, surface)
+        pose = pose_of(document.surface, category, up, front, document.up)
+        return Fit.scored(*_fit_upright(document.surface, pose, declared or document.metres), document)
 
 
-def pose_of(surface: Surface, category: str | None, up: str | None, front: str | None) -> Pose:
+def pose_of(
+    surface: Surface, category: str | None, up: str | None, front: str | None, usual_up: str | None = None
+) -> Pose:
     programs = [get_program(name) for name in (categories() if category is None else [category])]
-    return find_pose(surface.points(4096, np.random.default_rng(0)), programs, up, front)
+    return find_pose(surface.points(4096, np.random.default_rng(0)), programs, up, front, usual_up)
 
 
 def surface_score(ours: Surface, theirs: Surface) -> float:

@@ -15,11 +15,12 @@ import numpy as np
 
 from shapewalk_hf.caching import cache_folder, code_fingerprint, fingerprint
 from shapewalk_hf.data.anchors import Anchor
+from shapewalk_hf.documents.formats import READ_SUFFIXES, read_document, read_surface
 from shapewalk_hf.errors import one_line
 from shapewalk_hf.fitting.fit import fit
 from shapewalk_hf.fitting.sources import surface_from
 from shapewalk_hf.geometry.arrays import Floats, transformed
-from shapewalk_hf.geometry.files import READ_SUFFIXES, Surface, read_surface
+from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.programs.sampling import valid_on_grid
 from shapewalk_hf.programs.shape import Shape
@@ -140,11 +141,13 @@ def _fit_all(
 
 def _fit_file(path: Path, options: dict[str, str | None]) -> Outcome:
     try:
-        surface = read_surface(path)
-        content = (surface.vertices.tobytes(), surface.faces is not None and surface.faces.tobytes(), surface.units)
-        stored = cache_folder("fits") / f"{fingerprint(*content, sorted(options.items()), _fitter_fingerprint())}.json"
+        mesh = read_document(path)
+        stored = (
+            cache_folder("fits")
+            / f"{fingerprint(mesh.fingerprint, sorted(options.items()), _fitter_fingerprint())}.json"
+        )
         if not stored.exists():
-            fit(surface, **options).save(stored)
+            fit(mesh, **options).save(stored)
         shape = Shape.load(stored)
         on_grid = Shape(shape.program, valid_on_grid(shape.program, shape.to_vector()))
         with reading_json(stored, "fit") as document:

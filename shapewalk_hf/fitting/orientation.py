@@ -18,7 +18,7 @@ from shapewalk_hf.programs.program import Program
 AXES = {f"{sign}{name}": float(f"{sign}1") * np.eye(3)[index] for index, name in enumerate("xyz") for sign in "+-"}
 # What an unusual convention must earn, in units of the fit's cost.
 UP_PRICE = {"+y": 0.0, "+z": 0.025}
-ODD_UP_PRICE, ODD_FRONT_PRICE, TURNED_PRICE = 0.09, 0.035, 0.02
+DISOBEYED_PRICE, ODD_UP_PRICE, ODD_FRONT_PRICE, TURNED_PRICE = 0.06, 0.09, 0.035, 0.02
 USUAL_FRONT = {"+y": "+z", "+z": "-y"}
 SHORTLIST = 5
 
@@ -40,14 +40,24 @@ def axis_name(text: str) -> str:
     return name
 
 
-def find_pose(points: Floats, programs: Sequence[Program], up: str | None = None, front: str | None = None) -> Pose:
-    """The program and rotation that best explain (N, 3) points in random order, within what is given."""
+def find_pose(
+    points: Floats,
+    programs: Sequence[Program],
+    up: str | None = None,
+    front: str | None = None,
+    usual_up: str | None = None,
+) -> Pose:
+    """The program and rotation that best explain (N, 3) points in random order, within what is given.
+
+    `usual_up` is the axis that a file declares, which its author may not have kept to.
+    """
     up, front = up and axis_name(up), front and axis_name(front)
     if up and front and up[1] == front[1]:
         raise ValueError(f"Cannot use up={up!r} with front={front!r}: they must lie on different axes.")
     points = points - points.mean(axis=0)
     points = points / np.linalg.norm(np.ptp(points, axis=0))
-    poses = [Pose(program, *option) for option in _rotations(points, up, front) for program in programs]
+    prices = UP_PRICE if usual_up is None else dict.fromkeys(UP_PRICE, DISOBEYED_PRICE) | {usual_up: 0.0}
+    poses = [Pose(program, *option) for option in _rotations(points, up, front, prices) for program in programs]
     if len(poses) == 1:
         return poses[0]
     trials = [_Trial(pose, points) for pose in poses]
@@ -79,17 +89,19 @@ class _Trial:
         self.cost = refined.misfit + self.pose.price
 
 
-def _rotations(points: Floats, up: str | None, front: str | None) -> Iterator[tuple[Floats, float]]:
+def _rotations(
+    points: Floats, up: str | None, front: str | None, prices: dict[str, float]
+) -> Iterator[tuple[Floats, float]]:
     """Rotations worth trying, each with its price. Furniture is symmetric from left to right."""
     ups = [name for name in AXES if up in (None, name) and (not front or name[1] != front[1])]
     if front:
-        yield from ((_frame(AXES[name], AXES[front]), UP_PRICE.get(name, ODD_UP_PRICE)) for name in ups)
+        yield from ((_frame(AXES[name], AXES[front]), prices.get(name, ODD_UP_PRICE)) for name in ups)
         return
     mirrors = {letter: _mirror_planes(points, "xyz".index(letter)) for letter in sorted({name[1] for name in ups})}
     best = min(asymmetry for found in mirrors.values() for asymmetry, _ in found)
     for name in ups:
         usual = AXES[USUAL_FRONT[name]] if name in USUAL_FRONT else None
-        price = UP_PRICE.get(name, ODD_UP_PRICE)
+        price = prices.get(name, ODD_UP_PRICE)
         if usual is not None:
             yield _frame(AXES[name], usual), price
         for asymmetry, normal in mirrors[name[1]]:

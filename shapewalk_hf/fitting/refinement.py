@@ -58,12 +58,12 @@ class Refiner:
         program = self.program
         self.evaluations += 1
         vector = program.canonical(vector.clip(*program.limits[:2]))
-        assembly = program.build(vector)
+        assembly = program.assemble(values := program.values(vector))
         match = self.target.match(assembly.vertices + offset, assembly.faces)
         low, high, _ = program.limits
         oddness = (np.abs(vector - program.defaults) / (high - low))[program.continuous].sum()
         price = PARAMETER_PRICE * (program.existing(vector).sum() + 0.3 * len(assembly.names) + 3 * oddness)
-        return Candidate(program, vector, offset, assembly, match, match.cost + price)
+        return Candidate(program, vector, offset, assembly, match, match.cost + price + program.doubt(values))
 
     def refine(self, start: Candidate, free: Bools, reaches: Sequence[float], *, slide: bool = False) -> Candidate:
         """One step for each of `reaches`: how far, in units of `REACH`, a point still pulls.

@@ -3,8 +3,10 @@
 import os
 from typing import Any
 
+from shapewalk_hf.documents.document import Document
+from shapewalk_hf.documents.formats import document_of, read_document
 from shapewalk_hf.errors import unknown
-from shapewalk_hf.geometry.files import Surface, read_surface, surface_of
+from shapewalk_hf.geometry.files import Surface, trimesh_of
 from shapewalk_hf.programs.shape import Shape
 
 Source = Any
@@ -32,16 +34,30 @@ def is_path(source: Source) -> bool:
 
 
 def opened(source: Source) -> Source:
-    """The shape in a `.json` file; any other source as it is."""
-    return Shape.load(source) if is_path(source) and os.fspath(source).lower().endswith(".json") else source
+    """The shape in a `.json` file, or the document in any other; a source that is no path as it is."""
+    if not is_path(source):
+        return source
+    return Shape.load(source) if os.fspath(source).lower().endswith(".json") else read_document(source)
+
+
+def document_from(source: Source) -> Document:
+    source = opened(source)
+    if isinstance(source, Shape):
+        document = document_of(source.mesh())
+        document.metres = 1.0
+        return document
+    if isinstance(source, Document):
+        return source
+    source = getattr(source, "document", None) or getattr(source, "surface", source)
+    if isinstance(source, Surface):
+        source = source.vertices if source.faces is None else trimesh_of(source.vertices, source.faces)
+    return source if isinstance(source, Document) else document_of(source)
 
 
 def surface_from(source: Source) -> Surface:
     """The geometry of a source, in its own frame and units."""
     source = opened(source)
     if isinstance(source, Shape):
-        return Surface(source.assembly.vertices, source.assembly.faces, "m")
-    if is_path(source):
-        return read_surface(source)
+        return Surface(source.assembly.vertices, source.assembly.faces)
     surface = getattr(source, "surface", source)
-    return surface if isinstance(surface, Surface) else surface_of(source)
+    return surface if isinstance(surface, Surface) else document_of(source).surface

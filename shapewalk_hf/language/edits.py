@@ -40,17 +40,22 @@ class Change:
 
 @dataclass(frozen=True)
 class Edit:
-    """`changes` are what an instruction asks for; `parameters` also names the children that come or go with them."""
+    """`changes` are what an instruction asks for; `parameters` also names the children that come or go with them.
+
+    `singles` are the plural phrases of which the shape has just one.
+    """
 
     changes: tuple[Change, ...]
     parameters: tuple[str, ...]
+    singles: tuple[str, ...] = ()
 
     @classmethod
     def between(cls, program: Program, before: Floats, after: Floats) -> "Edit":
         changed = np.flatnonzero(before != after).tolist()
         lasting = program.existing(before) & program.existing(after)
         changes = (Change(program.parameters[i], float(before[i]), float(after[i])) for i in changed if lasting[i])
-        return cls(tuple(changes), tuple(program.names[index] for index in changed))
+        singles = set(program.singles(program.values(before)))
+        return cls(tuple(changes), tuple(program.names[index] for index in changed), tuple(sorted(singles)))
 
     def record(self) -> dict[str, object]:
         """As it stands in a dataset row."""

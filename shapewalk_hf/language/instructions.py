@@ -33,7 +33,7 @@ def instructions(program: Program, edit: Edit, rng: random.Random, held_out: boo
     Each maps to whether it has a held-out wording; those are used only if `held_out` allows them.
     """
     options = [
-        [wording for wording in wordings(program, change) if held_out or not wording.held_out]
+        [_singular(wording, edit.singles) for wording in wordings(program, change) if held_out or not wording.held_out]
         for change in edit.changes
     ]
     intensities = [change.intensity for change in edit.changes]
@@ -83,6 +83,12 @@ def sentence(clauses: Sequence[str]) -> str:
 
 def with_synonyms(text: str, synonyms: Mapping[str, str]) -> str:
     return re.sub(r"[a-z]+", lambda word: synonyms.get(word[0], word[0]), text) if synonyms else text
+
+
+def _singular(wording: Wording, singles: Sequence[str]) -> Wording:
+    for plural in singles:
+        wording = wording._replace(text=wording.text.replace(plural, plural.removesuffix("s")))
+    return wording
 
 
 def _qualified(wording: Wording, intensity: int, rng: random.Random | None) -> str:

@@ -1,57 +1,80 @@
 """Everything that the dataset can say about a category, and a lookup that forgives small differences."""
 
+import re
 from collections import defaultdict
 from difflib import get_close_matches
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 from shapewalk_hf.language.clauses import clauses, words
+from shapewalk_hf.language.edits import Change
 from shapewalk_hf.language.instructions import with_synonyms, wordings
 from shapewalk_hf.language.templates import ADVERB, INTENSITIES, adverbs, every_change, filled
 from shapewalk_hf.programs.program import Program
 
 FILLERS = {"a", "an", "the", "its", "it", "make", "should", "be", "some", "can", "could", "you", "also", "now"}
+PLURALS = {"leg": "legs", "handle": "handles"}  # The dataset uses the singular where a shape has just one.
 LONGEST_INSTRUCTION = 2000
+
+
+class Entry(NamedTuple):
+    """A change, and the wording for it that an editor was trained on."""
+
+    change: Change
+    wording: str
 
 
 class Phrasebook:
     """Finds the dataset's wording for a clause that has the same words, give or take fillers and order."""
 
     def __init__(self, program: Program) -> None:
-        self.in_order: dict[tuple[str, ...], str] = {}
-        meanings: dict[frozenset[str], dict[object, str]] = defaultdict(dict)
+        self.in_order: dict[tuple[str, ...], Entry] = {}
+        meanings: dict[frozenset[str], dict[object, Entry]] = defaultdict(dict)
         for change in every_change(program):
             meaning = (change.parameter.name, change.after if change.direction == "replace" else change.direction)
             found = wordings(program, change)
             for (text, held_out), synonyms in product(found, ({}, program.synonyms)):
                 wording = with_synonyms(text, synonyms).lower()
                 # An editor has never seen a held-out wording, so it is given the rule-based one.
-                key, trained = _content(filled(wording, "")), found[0].text.lower() if held_out else wording
-                self.in_order.setdefault(key, trained)
-                meanings[frozenset(key)].setdefault(meaning, trained)
+                key, entry = (
+                    _content(filled(wording, "")),
+                    Entry(change, found[0].text.lower() if held_out else wording),
+                )
+                self.in_order.setdefault(key, entry)
+                meanings[frozenset(key)].setdefault(meaning, entry)
         # Order matters in "replace the slats with a panel".
         self.any_order = {key: found.popitem()[1] for key, found in meanings.items() if len(found) == 1}
 
+    def entry(self, clause: str) -> Entry | None:
+        if re.search(r"\ba (leg|handle)\b", clause):  # One of them is not all of them.
+            return None
+        key = _content(ADVERB.sub("", clause))
+        return None if len(ADVERB.findall(clause)) > 1 else self.in_order.get(key) or self.any_order.get(frozenset(key))
+
+    def suggestions(self, clause: str) -> str:
+        known = {" ".join(key): filled(entry.wording, "") for key, entry in self.in_order.items()}
+        return " or ".join(repr(known[match]) for match in get_close_matches(" ".join(_content(clause)), known, 2, 0))
+
     def reword(self, instruction: str) -> str:
         """The instruction as the dataset would put it. Raises `ValueError` if any of it is not understood."""
-        if len(instruction) > LONGEST_INSTRUCTION or not (parts := clauses(instruction)):
-            raise ValueError(
-                f"An instruction needs some words, in at most {LONGEST_INSTRUCTION} characters: try 'raise the seat'."
-            )
-        return ", ".join(map(self._reword_clause, parts))
+        return ", ".join(map(self._reword_clause, clauses(checked_instruction(instruction))))
 
     def _reword_clause(self, clause: str) -> str:
+        if (entry := self.entry(clause)) is None:
+            known = f"this editor knows only the dataset's wordings, such as {self.suggestions(clause)}"
+            raise ValueError(f"Cannot follow {clause!r}: {known}.")
         said = ADVERB.findall(clause)
-        key = _content(ADVERB.sub("", clause))
-        wording = self.in_order.get(key) or self.any_order.get(frozenset(key))
-        if wording is None or len(said) > 1:
-            known = {" ".join(key): filled(wording, "") for key, wording in self.in_order.items()}
-            close = " or ".join(repr(known[match]) for match in get_close_matches(" ".join(key), known, n=2, cutoff=0))
-            raise ValueError(
-                f"Cannot follow {clause!r}: this editor knows only the dataset's wordings, such as {close}."
-            )
-        fitting = adverbs(wording, INTENSITIES[said[0]]) if said else [""]
-        return filled(wording, said[0] if said and said[0] in fitting else fitting[0])
+        fitting = adverbs(entry.wording, INTENSITIES[said[0]]) if said else [""]
+        return filled(entry.wording, said[0] if said and said[0] in fitting else fitting[0])
+
+
+def checked_instruction(instruction: object) -> str:
+    if not isinstance(instruction, str) or len(instruction) > LONGEST_INSTRUCTION or not clauses(instruction):
+        raise ValueError(
+            f"An instruction is some words, in at most {LONGEST_INSTRUCTION} characters: try 'make it wider'."
+        )
+    return instruction
 
 
 @cache
@@ -60,4 +83,4 @@ def phrasebook(program: Program) -> Phrasebook:
 
 
 def _content(clause: str) -> tuple[str, ...]:
-    return tuple(word for word in words(clause) if word not in FILLERS)
+    return tuple(PLURALS.get(word, word) for word in words(clause) if word not in FILLERS)

@@ -52,6 +52,8 @@ def _amount_wordings(parameter: Amount, rises: bool) -> list[str]:
     words = parameter.words
     commands = _split(words.up if rises else words.down)
     by_noun = [f"{verb} the {noun}" for noun in _split(words.noun) for verb in _split(VERBS[rises])]
+    if commands and words.noun.startswith(("level of", "rise of")):  # Nobody increases a level.
+        by_noun = []
     inverted = [f"{verb} the {noun}" for noun in _split(words.inverse) for verb in _split(VERBS[not rises])]
     comparisons = [
         template.format(subject, f"{BEFORE} {comparative}")

@@ -6,6 +6,8 @@ from shapewalk_hf.models.latent_editor.configuration import LatentEditorConfig
 from shapewalk_hf.models.latent_editor.modeling import LatentEditorModel
 from shapewalk_hf.models.point_autoencoder.configuration import PointAutoencoderConfig
 from shapewalk_hf.models.point_autoencoder.modeling import PointAutoencoder
+from shapewalk_hf.models.reader.configuration import ReaderConfig
+from shapewalk_hf.models.reader.modeling import Reader
 from shapewalk_hf.models.regressor.configuration import RegressorConfig
 from shapewalk_hf.models.regressor.modeling import Regressor
 
@@ -14,6 +16,8 @@ __all__ = [
     "LatentEditorModel",
     "PointAutoencoder",
     "PointAutoencoderConfig",
+    "Reader",
+    "ReaderConfig",
     "Regressor",
     "RegressorConfig",
 ]
@@ -21,6 +25,7 @@ __all__ = [
 for _config, _model in (
     (PointAutoencoderConfig, PointAutoencoder),
     (LatentEditorConfig, LatentEditorModel),
+    (ReaderConfig, Reader),
     (RegressorConfig, Regressor),
 ):
     AutoConfig.register(_config.model_type, _config, exist_ok=True)

@@ -9,7 +9,7 @@ from typing import Any, Self
 import torch
 from safetensors import SafetensorError
 from torch import nn
-from transformers import PreTrainedModel
+from transformers import PreTrainedConfig, PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import logging
 
@@ -30,6 +30,12 @@ def locate(name: PathLike) -> str:
     elif str(name).count("/") != 1 or Path(name).is_absolute() or Path(name).parent.is_dir():
         raise ValueError(f"{unknown('model', str(name), bundled)} A folder or a Hub id such as 'org/name' also works.")
     return str(name)
+
+
+def model_type(name: PathLike, **options: Any) -> str | None:
+    """As its config gives it."""
+    found: str | None = PreTrainedConfig.get_config_dict(locate(name), **options)[0].get("model_type")
+    return found
 
 
 @contextmanager

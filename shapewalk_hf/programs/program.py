@@ -46,12 +46,17 @@ class Program:
         solids: Lists the solids of a shape, in metres, +y up, facing +z, standing on y = 0.
         size_parameters: Lengths that stay near their defaults in real objects, and so give a scale.
         plausible_sizes: How many times that scale a real object can be.
+        outline_tolerance: How far a fit's outline may be from a source's, in diagonals, before editing refuses it.
         styles: What random shapes are drawn from, by name, each with its weight.
         rules: Lists what is wrong with values that make sound geometry but no sensible object.
         apart: Pairs of part-name prefixes whose parts must not run into each other.
         guesses: Rough parameter values, measured on an upright (N, 3) cloud that stands on the origin.
             Without them, fitting starts from the default shape.
         synonyms: Other words for those in the parameters' vocabulary.
+        doubt: How much a fit must gain to use these values, where a plainer reading would often be the true one.
+        misleading: Names the parameters whose words would be untrue of a change between two sets of values.
+            Chains leave those changes out.
+        singles: Lists the plural phrases of the vocabulary of which a shape has just one.
     """
 
     category: str
@@ -59,11 +64,15 @@ class Program:
     solids: Callable[[Values], list[Solid]]
     size_parameters: Sequence[str]
     plausible_sizes: tuple[float, float] = (0.58, 1.75)
+    outline_tolerance: float = 0.25
     styles: Mapping[str, tuple[float, Style]] = field(default_factory=lambda: {"plain": (1, {})})
     guesses: Callable[[Floats], list[Guess]] | None = None
     rules: Callable[[Values], Iterable[str]] = lambda values: ()
     apart: Sequence[tuple[str, str]] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
+    doubt: Callable[[Values], float] = lambda values: 0.0
+    misleading: Callable[[Values, Values], Iterable[str]] = lambda before, after: ()
+    singles: Callable[[Values], Iterable[str]] = lambda values: ()
     _existing: dict[bytes, Bools] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -150,6 +159,12 @@ class Program:
     def canonical(self, vector: Floats) -> Floats:
         """The vector with every parameter that does not exist at its default."""
         return np.where(self.existing(vector), vector, self.defaults) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+    def toward(self, vector: Floats, indices: Sequence[int], goal: Floats) -> Floats:
+        """A vector with the goal's values for some parameters, and for the children that they switch on."""
+        changed = vector.copy()
+        changed[indices] = goal[indices]
+        return self.canonical(np.where(self.existing(vector), changed, goal))
 
     def snapped(self, vector: Floats) -> Floats:
         """The nearest vector on the grid."""

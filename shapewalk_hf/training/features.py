@@ -9,6 +9,7 @@ from torch import Tensor
 from tqdm.auto import tqdm
 
 from shapewalk_hf.caching import cache_folder, fingerprint
+from shapewalk_hf.geometry.arrays import Ints
 from shapewalk_hf.models import PointAutoencoder
 from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.storage import writing
@@ -26,7 +27,7 @@ def cached_features(
     missing = [shard for shard in mine if not paths[shard].exists()]
     for shard in tqdm(missing, title, disable=not missing or not accelerator.is_local_main_process):
         with writing(paths[shard]) as scratch:
-            np.save(scratch, compute(shard).float().cpu().numpy())
+            np.save(scratch, compute(shard).cpu().numpy())
     accelerator.wait_for_everyone()
     return torch.from_numpy(np.concatenate([np.load(path) for path in paths]))
 
@@ -50,7 +51,7 @@ def shape_latents(accelerator: Accelerator, chains: ChainSet, autoencoder: Point
             frame = config.frame(chains.vertices(chain[rng.integers(len(chain) // 2 + 1)]))
             clouds = np.stack([chains.points(shape, frame, (config.input_points,), rng)[0] for shape in chain])
             latents.append(autoencoder.encode(torch.from_numpy(clouds).to(autoencoder.device)))
-        return torch.cat(latents)
+        return torch.cat(latents).float()
 
     keys = [fingerprint("latents", chains.fingerprint, weights, config.input_points, first) for first in firsts]
     return cached_features(accelerator, "Encoding shapes", keys, compute)
@@ -58,7 +59,21 @@ def shape_latents(accelerator: Accelerator, chains: ChainSet, autoencoder: Point
 
 def text_features(accelerator: Accelerator, texts: Sequence[str], encoder: TextEncoder) -> Tensor:
     """(texts, T)."""
+    return _of_texts(accelerator, texts, encoder)
+
+
+def token_features(accelerator: Accelerator, texts: Sequence[str], encoder: TextEncoder) -> tuple[Tensor, Ints]:
+    """(all their tokens, 2T) in half precision, and where each text's tokens start."""
+
+    def encode(shard: Sequence[str]) -> Tensor:
+        with accelerator.autocast():
+            return encoder.tokens(shard).half()
+
+    return _of_texts(accelerator, texts, encode), np.cumsum([0, *encoder.lengths(texts)])
+
+
+def _of_texts(accelerator: Accelerator, texts: Sequence[str], encode: Callable[[Sequence[str]], Tensor]) -> Tensor:
     shards = [texts[start : start + TEXTS_A_SHARD] for start in range(0, len(texts), TEXTS_A_SHARD)]
-    signature = encoder(["a sentence whose features tell one text model from another"]).numpy().round(2).tobytes()
+    signature = encode(["a sentence whose features tell one text model from another"]).numpy().round(2).tobytes()
     keys = [fingerprint("text", signature, shard) for shard in shards]
-    return cached_features(accelerator, "Encoding instructions", keys, lambda shard: encoder(shards[shard]))
+    return cached_features(accelerator, "Encoding instructions", keys, lambda shard: encode(shards[shard]))

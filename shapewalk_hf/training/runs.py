@@ -20,15 +20,15 @@ from shapewalk_hf.training.loop import Examples, Schedule, latest_checkpoint, tr
 
 
 class Preset(NamedTuple):
-    """Options of the model's config, the schedule, and how many chains of each dataset config to train on."""
+    """Options of the model's config, the schedule, and how much of each kind of data to train on."""
 
     config: dict[str, Any]
     schedule: Schedule
-    num_chains: Mapping[str, int] = {}
+    amounts: Mapping[str, int] = {}
 
 
 def options_parser(
-    description: str | None, presets: Iterable[str], output_dir: str, on_chains: bool = True
+    description: str | None, presets: Iterable[str], output_dir: str, on_chains: bool = True, of_category: bool = True
 ) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--preset", choices=list(presets), default="compact", help="sizes and schedule")
@@ -39,7 +39,8 @@ def options_parser(
         parser.add_argument(
             "--dataset", default=NAME, help="the built-in chains, or a folder or Hub id of exported ones"
         )
-    parser.add_argument("--category", default="chair", help="of the shapes to train on")
+    if of_category:
+        parser.add_argument("--category", default="chair", help="of the shapes to train on")
     parser.add_argument("--max_steps", type=int, help="instead of the preset's")
     parser.add_argument("--batch_size", type=int, help="over all processes, instead of the preset's")
     parser.add_argument("--learning_rate", type=float, help="instead of the preset's")

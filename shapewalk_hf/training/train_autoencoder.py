@@ -62,7 +62,7 @@ def main() -> None:
     options = options_parser(__doc__, PRESETS, "outputs/autoencoder").parse_args()
     run, preset = Run(options), PRESETS[options.preset]
     with run.accelerator.local_main_process_first():
-        splits = load_chains(options.dataset, options.category, preset.num_chains)
+        splits = load_chains(options.dataset, options.category, preset.amounts)
     model = PointAutoencoder(PointAutoencoderConfig(**preset.config))
     examples, validation = (Clouds(chains, model.config) for chains in splits)
     run.train(model, examples, validation, preset.schedule)

@@ -1,7 +1,6 @@
 """Train the decoupled MLP editor on cached latents and text features."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,8 @@ from shapewalk_hf.errors import run_script
 from shapewalk_hf.geometry.arrays import Ints
 from shapewalk_hf.language.clauses import passages
 from shapewalk_hf.models import LatentEditorConfig, LatentEditorModel, PointAutoencoder
-from shapewalk_hf.models.base import locate
-from shapewalk_hf.models.text import TextEncoder
+from shapewalk_hf.models.base import model_type
+from shapewalk_hf.models.text import TextEncoder, encoder_name
 from shapewalk_hf.training.chain_data import ChainSet, load_chains
 from shapewalk_hf.training.features import shape_latents, text_features
 from shapewalk_hf.training.loop import Batch, Schedule
@@ -90,12 +89,9 @@ def index_wordings(splits: tuple[ChainSet, ...], by_clause: bool) -> tuple[list[
 
 def load_autoencoder(name: str) -> PointAutoencoder:
     """A trained autoencoder, or the one inside an editor."""
-    kind = LatentEditorConfig.get_config_dict(locate(name))[0].get("model_type")
-    return (
-        LatentEditorModel.from_pretrained(name).autoencoder
-        if kind == LatentEditorConfig.model_type
-        else PointAutoencoder.from_pretrained(name)
-    )
+    if model_type(name) == LatentEditorConfig.model_type:
+        return LatentEditorModel.from_pretrained(name).autoencoder
+    return PointAutoencoder.from_pretrained(name)
 
 
 def main() -> None:
@@ -109,13 +105,11 @@ def main() -> None:
     options = parser.parse_args()
     run, preset = Run(options), PRESETS[options.preset]
     accelerator = run.accelerator
-    text_name = (
-        str(Path(options.text_encoder).resolve()) if Path(options.text_encoder).is_dir() else options.text_encoder
-    )
+    text_name = encoder_name(options.text_encoder)
     with accelerator.local_main_process_first():
         autoencoder = load_autoencoder(options.autoencoder).to(accelerator.device).eval()
         text_encoder = TextEncoder(text_name, accelerator.device)
-        splits = load_chains(options.dataset, options.category, preset.num_chains)
+        splits = load_chains(options.dataset, options.category, preset.amounts)
 
     config = LatentEditorConfig(
         autoencoder=autoencoder.config,

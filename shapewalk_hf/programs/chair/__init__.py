@@ -6,6 +6,7 @@ from shapewalk_hf.geometry.solids import Solid
 from shapewalk_hf.programs.chair import arms, back, base, seat
 from shapewalk_hf.programs.chair.guessing import guesses
 from shapewalk_hf.programs.chair.styles import STYLES
+from shapewalk_hf.programs.parts.legs import doubt_of_base, misleading_of_base, single_legs
 from shapewalk_hf.programs.program import Program, Values
 
 
@@ -21,6 +22,13 @@ def _rules(p: Values) -> Iterator[str]:
     yield from arms.rules(p)
 
 
+def _misleading(before: Values, after: Values) -> Iterator[str]:
+    yield from misleading_of_base(before, after)
+    railed = before if before.has_top_rail else after
+    if railed.back_fill == "panel" and railed.top_rail_thickness < railed.panel_thickness + 0.004:  # It is buried.
+        yield from ("has_top_rail", "top_rail_height", "top_rail_thickness", "top_rail_roundness")
+
+
 CHAIR = Program(
     category="chair",
     parameters=[*seat.PARAMETERS, *base.PARAMETERS, *back.PARAMETERS, *arms.PARAMETERS],
@@ -29,6 +37,9 @@ CHAIR = Program(
     guesses=guesses,
     size_parameters=("seat_width", "seat_depth", "seat_height"),
     rules=_rules,
+    misleading=_misleading,
+    singles=single_legs,
+    doubt=doubt_of_base,
     apart=(
         ("back/slat", "back/slat"),
         ("back/slat", "back/post"),

@@ -1,6 +1,7 @@
 """Bases that stand on legs or on a bent frame."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shapewalk_hf.geometry.solids import Knot, Point, Solid, Sweep
@@ -14,8 +15,8 @@ def leg_parameters(
 ) -> list[Parameter]:
     """For the `base` options in `bases`, of which `frames` are bent. `reach` bounds insets and splays."""
 
-    def placing(name: str, legs: str) -> Length:
-        words = Words(f"inset of {legs}", up=f"move {legs} inwards|tuck in {legs}", down=f"move {legs} outwards")
+    def placing(name: str, legs: str, inwards: str, outwards: str) -> Length:
+        words = Words(f"inset of {legs}", up=f"move {legs} {inwards}|tuck in {legs}", down=f"move {legs} {outwards}")
         return Length(name, inset, (0.0, reach, 0.01), words)
 
     def splay(name: str, legs: str, way: str, usual: float) -> Length:
@@ -81,8 +82,8 @@ def leg_parameters(
                     down="move the legs out towards the sides|spread the left and right legs apart",
                 ),
             ),
-            placing("front_leg_inset", "the front legs"),
-            placing("rear_leg_inset", "the back legs"),
+            placing("front_leg_inset", "the front legs", "backwards", "forwards"),
+            placing("rear_leg_inset", "the back legs", "forwards", "backwards"),
             Length(
                 "leg_splay",
                 0.0,
@@ -112,7 +113,7 @@ def leg_parameters(
                 "leg_taper",
                 0.0,
                 (-0.6, 0.75, 0.15),
-                Words("leg taper", "the legs", "narrower at the feet", "wider at the feet", "taper the legs"),
+                Words("leg taper", "the legs", "thinner at the feet", "thicker at the feet", "taper the legs"),
                 (0.0, 0.5),
             ),
             Length(
@@ -195,6 +196,24 @@ def leg_parameters(
             when={"base": "crossed"},
         ),
     ]
+
+
+def doubt_of_base(p: Values) -> float:
+    """Grooves only thin a leg that is out of place, and a stretcher just under the board is an apron."""
+    return 0.005 * p.turned_legs + 0.012 * (p.stretchers != "none" and p.stretcher_level > 0.76)
+
+
+def misleading_of_base(before: Values, after: Values) -> Iterator[str]:
+    if after.base == "cantilever":  # It has no back legs.
+        yield from ("rear_leg_inset", "rear_leg_splay")
+    if after.base == "crossed":  # An inset moves the top of one leg and the foot of the other.
+        yield from ("front_leg_inset", "rear_leg_inset") if after.cross_plane == "side" else ()
+    if abs(after.star_turn - before.star_turn) > 0.45:  # It would look like a turn the other way.
+        yield "star_turn"
+
+
+def single_legs(p: Values) -> list[str]:
+    return [f"the {'front' if p.single_leg == 'front' else 'back'} legs"] if p.leg_count == 3 else []
 
 
 @dataclass(slots=True)

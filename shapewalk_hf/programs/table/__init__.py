@@ -6,7 +6,7 @@ from shapewalk_hf.geometry.solids import Slab, Solid
 from shapewalk_hf.programs.parts.deck import Deck, apron
 from shapewalk_hf.programs.parts.drawers import box, drawers
 from shapewalk_hf.programs.parts.ends import end_place, ends
-from shapewalk_hf.programs.parts.legs import leg_lines, on_legs
+from shapewalk_hf.programs.parts.legs import doubt_of_base, leg_lines, misleading_of_base, on_legs, single_legs
 from shapewalk_hf.programs.parts.pedestal import pedestal
 from shapewalk_hf.programs.parts.stretchers import stretcher_rules, stretchers
 from shapewalk_hf.programs.program import Program, Values
@@ -80,6 +80,9 @@ TABLE = Program(
     styles=STYLES,
     guesses=guesses,
     rules=rules,
+    misleading=misleading_of_base,
+    singles=single_legs,
+    doubt=doubt_of_base,
     apart=(
         ("shelf/", "shelf/"),
         ("shelf/", "drawer/"),

@@ -129,15 +129,31 @@ def rules(p: Values) -> Iterator[str]:
         yield "the wall closes the opening"
 
 
+def misleading(before: Values, after: Values) -> Iterator[str]:
+    yield from (name for name in ("handle_turn", "facet_turn") if abs(vars(after)[name] - vars(before)[name]) > 0.45)
+    # A flank fills out only if it runs some way to an end that is narrower.
+    slopes = after.body_height * (1 - after.belly_band)
+    for name, widening, height in (
+        ("lower_fullness", after.belly_width - after.base_width, slopes * after.belly_level),
+        ("upper_fullness", after.belly_width - after.shoulder_width, slopes * (1 - after.belly_level)),
+        ("foot_fullness", after.foot_width - after.stem_share * after.base_width, after.body_height),
+    ):
+        if widening < 0.015 or height < 0.12 * after.body_height:
+            yield name
+
+
 VASE = Program(
     category="vase",
     parameters=PARAMETERS,
     solids=solids,
     size_parameters=("body_height", "belly_width"),
     plausible_sizes=(0.5, 2.5),
+    outline_tolerance=0.055,  # A chair's fit may miss a rung, but what sticks out of a vase is a spout.
     styles=STYLES,
     guesses=guesses,
     rules=rules,
+    misleading=misleading,
+    singles=lambda p: ["the handles"] if p.handle_count == 1 else [],
     apart=(("handle/", "handle/"),),
     synonyms={"lid": "cover", "lip": "rim", "mouth": "opening"},
 )

@@ -19,41 +19,44 @@ CHAIR = Shape.default("chair")
         ("change to a pedestal base", {"base": "pedestal"}),
     ],
 )
-def test_an_edit_moves_towards_the_true_shape(editor, instruction, params):
+def test_an_edit_moves_towards_the_true_shape(latent_editor, instruction, params):
     truth = CHAIR.replace(**params).points(4096, seed=0)
-    before, after = (chamfer_distance(editor.edit(CHAIR, texts).points, truth) for texts in ([], instruction))
+    before, after = (chamfer_distance(latent_editor.edit(CHAIR, texts).points, truth) for texts in ([], instruction))
     assert after < 0.8 * before
 
 
-def test_the_result_is_in_the_frame_and_units_of_the_source(editor):
+def test_the_result_is_in_the_frame_and_units_of_the_source(latent_editor):
     matrix = trimesh.transformations.rotation_matrix(np.pi / 2, [1, 0, 0]) * [1000, 1000, 1000, 1]
     matrix[:3, 3] = 300, -200, 50
-    expected = trimesh.transform_points(editor.edit(CHAIR, "raise the seat").points, matrix)
-    assert chamfer_distance(editor.edit(CHAIR.mesh().apply_transform(matrix), "raise the seat").points, expected) < 1
+    expected = trimesh.transform_points(latent_editor.edit(CHAIR, "raise the seat").points, matrix)
+    assert (
+        chamfer_distance(latent_editor.edit(CHAIR.mesh().apply_transform(matrix), "raise the seat").points, expected)
+        < 1
+    )
 
 
-def test_a_result_is_edited_further_without_leaving_latent_space(editor):
-    at_once = editor.edit(CHAIR, ["raise the seat", "add armrests"])
-    in_turn = editor.edit(editor.edit(CHAIR, "raise the seat"), "add armrests")
+def test_a_result_is_edited_further_without_leaving_latent_space(latent_editor):
+    at_once = latent_editor.edit(CHAIR, ["raise the seat", "add armrests"])
+    in_turn = latent_editor.edit(latent_editor.edit(CHAIR, "raise the seat"), "add armrests")
     assert np.allclose(at_once.points, in_turn.points, atol=1e-3)
-    assert torch.equal(editor.edit(CHAIR, []).latent, editor.encode(CHAIR))
+    assert torch.equal(latent_editor.edit(CHAIR, []).latent, latent_editor.encode(CHAIR))
 
 
-def test_what_cannot_be_followed_is_refused_or_recorded(editor):
+def test_what_cannot_be_followed_is_refused_or_recorded(latent_editor):
     with pytest.raises(ValueError, match="paint it red"):
-        editor.edit(CHAIR, ["raise the seat", "paint it red"])
-    result = editor.edit(CHAIR, ["raise the seat", "paint it red"], strict=False)
+        latent_editor.edit(CHAIR, ["raise the seat", "paint it red"])
+    result = latent_editor.edit(CHAIR, ["raise the seat", "paint it red"], strict=False)
     assert [step.applied for step in result.steps] == [True, False]
-    assert np.array_equal(result.points, editor.edit(CHAIR, "raise the seat").points)
+    assert np.array_equal(result.points, latent_editor.edit(CHAIR, "raise the seat").points)
 
 
-def test_what_is_nothing_like_a_chair_is_refused(editor):
+def test_what_is_nothing_like_a_chair_is_refused(latent_editor):
     with pytest.raises(ValueError, match="does not look like a chair"):
-        editor.edit(trimesh.creation.torus(1, 0.1), "raise the seat")
+        latent_editor.edit(trimesh.creation.torus(1, 0.1), "raise the seat")
 
 
-def test_results_are_saved_as_points_or_as_a_mesh(editor, tmp_path):
-    result = editor.edit(CHAIR, [])
+def test_results_are_saved_as_points_or_as_a_mesh(latent_editor, tmp_path):
+    result = latent_editor.edit(CHAIR, [])
     for name in ("out.ply", "out.npy", "out.glb"):
         result.save(tmp_path / name)
     assert np.allclose(trimesh.load(tmp_path / "out.ply").vertices, result.points, atol=1e-6)

@@ -1,0 +1,99 @@
+"""Meshes and clouds in memory, and the formats that trimesh reads for us."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from shapewalk_hf.documents.document import Document
+from shapewalk_hf.documents.revision import POSITION, Attributes, Piece, Revised, Revision, revised_piece
+from shapewalk_hf.geometry.arrays import Floats, transformed
+from shapewalk_hf.geometry.files import POINT_SUFFIXES, write_geometry
+from shapewalk_hf.storage import writing
+
+if TYPE_CHECKING:
+    from trimesh import Scene, Trimesh
+
+
+class CloudDocument(Document):
+    suffixes = POINT_SUFFIXES
+
+    def __init__(self, points: Floats, path: Path | None = None, colours: Any = None) -> None:
+        self.vertices, self.faces, self.path, self.colours = points, None, path, colours
+
+    def write(self, path: Path, revision: Revision) -> None:
+        from scipy.spatial import KDTree
+
+        points, colours = self.revised_surface(revision).vertices, self.colours
+        if colours is not None:  # A new point takes the colour of the nearest old one.
+            colours, count = colours[revision.kept], int(revision.kept.sum())
+            colours = np.concatenate([colours, colours[KDTree(points[:count]).query(points[count:])[1]]])
+        write_geometry(path, points, colours=colours)
+
+
+class SceneDocument(Document):
+    """`pieces` has one for each node that holds triangles."""
+
+    suffixes = (".ply", ".stl", ".off")
+
+    def __init__(self, scene: "Scene", path: Path | None = None) -> None:
+        self.original, self.path, self.pieces = scene, path, dict[Any, Piece]()
+        vertices, faces, vertex_count, face_count = [], [], 0, 0
+        for node in scene.graph.nodes_geometry:
+            matrix, name = scene.graph[node]
+            if len(getattr(mesh := scene.geometry[name], "faces", ())):
+                ends = vertex_count + len(mesh.vertices), face_count + len(mesh.faces)
+                piece = self.pieces[node] = Piece(slice(vertex_count, ends[0]), slice(face_count, ends[1]), matrix)
+                vertices.append(transformed(np.asarray(mesh.vertices), matrix))
+                faces.append(vertex_count + np.asarray(mesh.faces)[:, :: -1 if piece.mirrored else 1])
+                vertex_count, face_count = ends
+        self.vertices, self.faces = np.concatenate(vertices), np.concatenate(faces)
+
+    def scene(self, revision: Revision) -> "Scene":
+        assert self.faces is not None
+        scene = self.original.copy()
+        for node, piece in self.pieces.items():
+            name = self.original.graph[node][1]
+            mesh = self.original.geometry[name]
+            if revised := revised_piece(piece, _attributes(mesh), self.vertices, self.faces, revision):
+                if len(scene.graph.geometry_nodes[name]) > 1:  # This copy parts ways with the others.
+                    name, parent = f"{name}_{node}", scene.graph.transforms.parents[node]
+                    scene.graph.update(node, parent, matrix=scene.graph.get(node, parent)[0], geometry=name)
+                scene.geometry[name] = _revised_mesh(mesh, revised)
+                if not len(revised.faces):
+                    scene.delete_geometry(name)
+        return scene
+
+    def write(self, path: Path, revision: Revision) -> None:
+        write_flat(path, self.scene(revision))
+
+
+def write_flat(path: Path, scene: "Scene") -> None:
+    """In a format that holds one mesh."""
+    with writing(path) as scratch, scratch.open("wb") as file:
+        scene.to_mesh().export(file, file_type=path.suffix.lower()[1:])
+
+
+def _attributes(mesh: "Trimesh") -> Attributes:
+    attributes = {POSITION: np.asarray(mesh.vertices)}
+    if mesh.visual.kind == "vertex":
+        attributes["colours"] = np.asarray(mesh.visual.vertex_colors)
+    if np.asarray(getattr(mesh.visual, "uv", None)).shape == (len(mesh.vertices), 2):
+        attributes["uv"] = np.asarray(mesh.visual.uv)
+    return attributes
+
+
+def _revised_mesh(mesh: "Trimesh", revised: Revised) -> "Trimesh":
+    from trimesh import Trimesh
+    from trimesh.visual import TextureVisuals
+
+    attributes, kind = _attributes(mesh) | revised.attributes, mesh.visual.kind
+    return Trimesh(
+        attributes[POSITION],
+        revised.faces,
+        vertex_colors=attributes.get("colours"),
+        face_colors=mesh.visual.face_colors[revised.origins] if kind == "face" else None,
+        visual=TextureVisuals(attributes.get("uv"), mesh.visual.material) if kind == "texture" else None,
+        metadata=dict(mesh.metadata),
+        process=False,
+    )

@@ -1,0 +1,52 @@
+"""The instructions that lead from one shape to another."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from shapewalk_hf.editing.program_result import starting_point
+from shapewalk_hf.fitting.sources import Source
+from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.language.edits import Change
+from shapewalk_hf.language.instructions import sentence
+from shapewalk_hf.language.templates import templates
+from shapewalk_hf.programs.parameters import Amount, Length
+from shapewalk_hf.programs.program import Program
+from shapewalk_hf.programs.validity import valid_assembly
+from shapewalk_hf.understanding.literal import noun_of
+
+
+def instructions_between(start: Source, goal: Source, **options: str | None) -> list[str]:
+    """Instructions with exact amounts that take the parameters of `start` to those of `goal`, through valid shapes.
+
+    Each changes one parameter where it can; a new part arrives together with its dimensions. `options` go to `fit`.
+    """
+    first, last = (starting_point(source, **options) for source in (start, goal))
+    if first.shape.category != last.shape.category:
+        raise ValueError(f"No instructions lead from a {first.shape.category} to a {last.shape.category}.")
+    program, path, wanted = first.shape.program, [first.shape.to_vector()], last.shape.to_vector()
+    while len(
+        pending := np.flatnonzero(
+            (np.abs(path[-1] - wanted) > 1e-9) & program.existing(path[-1]) & program.existing(wanted)
+        )
+    ):
+        groups = [*pending[:, None], *(pending[:size] for size in range(2, len(pending) + 1))]
+        steps = (program.toward(path[-1], group.tolist(), wanted) for group in groups)
+        path.append(next((vector for vector in steps if valid_assembly(program, vector)), wanted))
+    return [sentence(_clauses(program, before, after)) for before, after in pairwise(path)]
+
+
+def _clauses(program: Program, before: Floats, after: Floats) -> list[str]:
+    clauses = []
+    for index in np.flatnonzero(program.existing(after) & (before != after)).tolist():
+        change = Change(parameter := program.parameters[index], float(before[index]), float(after[index]))
+        if isinstance(parameter, Amount):
+            value, unit = (
+                (100 * change.after, "cm") if isinstance(parameter, Length) else (change.after, parameter.unit)
+            )
+            clauses.append(
+                f"set the {noun_of(parameter)} to {np.format_float_positional(value, 4, trim='-')} {unit}".strip()
+            )
+        else:
+            clauses.append(templates(change)[0])
+    return clauses

@@ -1,0 +1,1 @@
+"""The small transformer that reads a clause's subject, attribute and direction from frozen token features."""

@@ -1,0 +1,237 @@
+"""Carries out an instruction on a shape. The result is valid and looks different, or it is an error that says why."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice, product
+
+import numpy as np
+
+from shapewalk_hf.language.phrasebook import phrasebook
+from shapewalk_hf.programs.parameters import Value
+from shapewalk_hf.programs.sampling import random_style, styled_vector
+from shapewalk_hf.programs.shape import Shape
+from shapewalk_hf.programs.validity import looks_different, valid_assembly
+from shapewalk_hf.understanding.glossary import meanings_of
+from shapewalk_hf.understanding.interpretation import Reader, clauses_of, request_of
+from shapewalk_hf.understanding.literal import noun_of
+from shapewalk_hf.understanding.quantities import FACTOR, SHARE
+from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Refusal, Request, Toggle, Turn
+from shapewalk_hf.understanding.turning import Knob, Scale, turned
+
+RESTRAINTS = (1.0, 0.7, 0.45, 0.25)
+MOST_REPAIRS = 250
+HELD_WITHIN = 0.002
+
+
+class Follower:
+    """Attributes:
+    scale: How the shapes are measured.
+    memory: A shape whose parts, once removed, come back as they were.
+    """
+
+    def __init__(self, reader: Reader, scale: Scale, memory: Shape) -> None:
+        self.reader, self.scale, self.memory = reader, scale, memory
+
+    def follow(self, text: str, shape: Shape) -> Shape:
+        """`text` is tidied."""
+        requests = self._requests(text, shape)
+        vague = any(isinstance(request, Turn) and not request.quantity for _, request in requests)
+        tries = []
+        with _about(text):
+            for restraint in RESTRAINTS if vague else RESTRAINTS[:1]:
+                tries.append(self._applied(requests, shape, restraint))
+                if not tries[-1].problems():
+                    break
+            result = tries[-1] if not tries[-1].problems() else self._repaired(shape, tries[0])
+            if not looks_different(shape.assembly, result.assembly) and vague:
+                raise Refusal("the change would be hidden inside another part. Ask for a larger one")
+            if result == shape:
+                raise Refusal("it would leave the shape as it is")
+        return result
+
+    def _requests(self, text: str, shape: Shape) -> list[tuple[str, Request]]:
+        """Each is read on the shape that those before it leave, so "add arms and raise them" works."""
+        requests: list[tuple[str, Request]] = []
+        current = shape
+        for clause in clauses_of(text, shape, self.reader):
+            with _about(clause.text):
+                request = request_of(clause, current)
+                if request and requests and (merged := _merged(requests[-1][1], request, current)):
+                    requests[-1] = clause.text, merged
+                elif request:
+                    requests.append((clause.text, request))
+                    current = self._apply(request, current, 1.0) if not isinstance(request, Turn | Hold) else current
+        if all(isinstance(request, Hold) for _, request in requests):
+            with _about(text):
+                raise Refusal(f"it asks for no change. Try {phrasebook(shape.program).suggestions(text)}")
+        return requests
+
+    def _applied(self, requests: Sequence[tuple[str, Request]], start: Shape, restraint: float) -> Shape:
+        shape = start
+        for text, request in sorted(requests, key=lambda pair: isinstance(pair[1], Hold)):
+            with _about(text):
+                shape = (
+                    self._held(request, start, shape)
+                    if isinstance(request, Hold)
+                    else self._apply(request, shape, restraint)
+                )
+        return shape
+
+    def _apply(self, request: Turn | Toggle | Recount | Assign, shape: Shape, restraint: float) -> Shape:
+        if isinstance(request, Assign):
+            result = self._with(shape, request.values)
+            if result == shape:
+                raise Refusal("it is like that already")
+            return result
+        if isinstance(request, Toggle):
+            return self._toggled(request, shape)
+        if isinstance(request, Recount):
+            return self._recounted(request, shape)
+        knob = Knob(request.dial, shape, self.scale)
+        if not knob.members:
+            if request.dial.adds and request.sign > 0 and not request.quantity:
+                return self._toggled(Toggle(meanings_of(shape.category).features[request.dial.adds], True), shape)
+            raise _missing(shape, request.dial.names.split()[0].lstrip("-"))
+        result = turned(request, knob, restraint)
+        if result == shape:
+            raise Refusal(f"the {noun_of(knob.first)} is {'there' if request.quantity else 'at its limit'} already")
+        return result
+
+    def _toggled(self, toggle: Toggle, shape: Shape) -> Shape:
+        feature = toggle.feature
+        name = next(iter(feature.on))
+        # A pedestal or a trestle is braced in its own way.
+        if name not in shape.existing_params and (stand_in := _stand_in(name, shape)):
+            return self._apply(
+                Assign({stand_in: toggle.on if stand_in != "stretchers" else "ends" if toggle.on else "none"}),
+                shape,
+                1.0,
+            )
+        there = name in shape.existing_params and (
+            shape.params[name] != feature.off[name]
+            if feature.any_kind and feature.off
+            else shape.params[name] == feature.on[name]
+        )
+        if toggle.on:
+            if there:
+                raise Refusal("it has that already" + ". Ask for more, or for a number" * bool(feature.count))
+            return self._with(shape, feature.on)
+        if not there:
+            raise Refusal(f"this {shape.category} does not have that")
+        if feature.off is None:
+            raise Refusal("it cannot do without that. Name another kind to take its place")
+        return self._with(shape, feature.off)
+
+    def _recounted(self, recount: Recount, shape: Shape) -> Shape:
+        feature, sign, quantity = recount.feature, recount.sign, recount.quantity
+        parameter = shape.program.parameters[shape.program.index(feature.count)]
+        now = float(shape.existing_params.get(feature.count, 0))
+        if quantity is None:
+            wanted = now + sign if now or sign < 0 else parameter.limits[0] or 1
+        elif quantity.kind in (FACTOR, SHARE):
+            wanted = round(now * (quantity.value if quantity.kind == FACTOR else 1 + sign * quantity.value))
+        else:
+            wanted = quantity.value if quantity.absolute or not sign else now + sign * quantity.value
+        if wanted == now:
+            raise Refusal(f"it has {now:g} {noun_of(parameter)} already")
+        if wanted == 0 and feature.off:
+            return self._with(shape, feature.off)
+        if wanted not in parameter.grid:
+            low, high, _ = parameter.limits
+            raise Refusal(f"that would make {wanted:g} {noun_of(parameter)}. It can have {low} to {high}")
+        return self._with(shape, {**({} if now else feature.on), feature.count: int(wanted)})
+
+    def _held(self, hold: Hold, start: Shape, shape: Shape) -> Shape:
+        """Makes up for what the other requests did to a measure, with the amounts that they left alone."""
+        before = Knob(hold.dial, start, self.scale)
+        if not before.members or not Knob(hold.dial, shape, self.scale).members:
+            return shape
+        goal = before.reading(start)
+        if abs(before.reading(shape) - goal) <= HELD_WITHIN * abs(goal):
+            return shape
+        changed = frozenset(name for name, value in shape.params.items() if value != start.params[name])
+        if not (knob := Knob(hold.dial, shape, self.scale, changed)).members or not hold.dial.measure:
+            raise Refusal("the rest of the instruction changes just that")
+        return knob.reaching(goal)
+
+    def _with(self, shape: Shape, values: Mapping[str, Value]) -> Shape:
+        program = shape.program
+        vector = program.with_values(shape.to_vector(), values)
+        born = program.existing(vector) & ~program.existing(shape.to_vector()) & ~np.isin(program.names, list(values))
+        if born.any():  # Switching a remembered part on may bring its own children in turn.
+            absent = ~program.existing(shape.to_vector()) & ~np.isin(program.names, list(values))
+            vector = np.where(absent, self.memory.to_vector(), vector)
+        name = next(iter(values))
+        if not program.existing(vector)[program.index(name)]:
+            raise _missing(shape, name)
+        return Shape(program, vector)
+
+    def _repaired(self, before: Shape, wanted: Shape) -> Shape:
+        """The wanted shape with the least further change that makes it valid."""
+        for vector in islice(_repairs(before, wanted), MOST_REPAIRS):
+            if valid_assembly(wanted.program, vector):
+                return Shape(wanted.program, vector)
+        raise Refusal(
+            f"the result would not hold together: {wanted.problems()[0]}. Ask for less, or change that part first"
+        )
+
+
+def _repairs(before: Shape, wanted: Shape) -> Iterator[np.ndarray]:
+    """New parts are adjusted before old ones, and those named in the fault before the rest."""
+    program, vector, rng = wanted.program, wanted.to_vector(), np.random.default_rng(0)
+    exists, asked = program.existing(vector), vector != before.to_vector()
+    born, fault = exists & ~program.existing(before.to_vector()), wanted.problems()[0]
+    parts = np.array([parameter.part for parameter in program.parameters])
+    blamed = np.isin(
+        parts,
+        [label for label in program.labels if f"{label}/" in fault.partition(" is not joined")[0]] or parts[asked],
+    )
+    placing = np.array(
+        [not name.endswith(("_height", "seat_width", "seat_depth", "top_width", "top_depth")) for name in program.names]
+    )
+    low, high, step = program.limits
+
+    def nudged(chosen: np.ndarray, distances: Sequence[int]) -> Iterator[np.ndarray]:
+        for distance, index, sign in product(distances, np.flatnonzero(chosen & program.continuous), (-1, 1)):
+            if low[index] <= (number := vector[index] + sign * distance * step[index]) <= high[index]:
+                yield np.where(np.arange(len(vector)) == index, number, vector)
+
+    yield from nudged(born, (1, 3))
+    for _ in range(20 * bool(born.any())):
+        yield program.canonical(
+            np.where(born & ~asked, styled_vector(program, random_style(program, rng), rng), vector)
+        )
+    yield from nudged(exists & ~born & ~asked & (blamed | np.isin(parts, parts[asked])) & placing, (1, 2, 4))
+
+
+def _stand_in(name: str, shape: Shape) -> str | None:
+    others = {"stretchers": ("has_beam", "has_foot_ring"), "has_foot_ring": ("stretchers",)}.get(name, ())
+    return next((other for other in others if other in shape.existing_params), None)
+
+
+def _missing(shape: Shape, name: str) -> Refusal:
+    program = shape.program
+    index = program.index(name)
+    lacks = f"this {shape.category} has no {program.parameters[index].group} to change"
+    return Refusal(f"{lacks}: that needs one whose {program.requirement(index)}. Add the part first")
+
+
+def _merged(earlier: Request, later: Request, shape: Shape) -> Request | None:
+    """One request for two that say the same: "the seat is too low, raise it 5 cm"."""
+    if isinstance(earlier, Turn) and isinstance(later, Turn) and not (earlier.quantity and later.quantity):
+        first, second = ({index for index, _ in Knob(turn.dial, shape, Scale()).members} for turn in (earlier, later))
+        if first & second and earlier.sign * later.sign >= 0:
+            kept = earlier if earlier.quantity else later
+            return replace(kept, intensity=later.intensity or earlier.intensity)
+    if isinstance(earlier, Recount) and isinstance(later, Recount) and earlier.feature.count == later.feature.count:
+        return later if earlier.quantity is None and earlier.sign * later.sign >= 0 else None
+    return None
+
+
+@contextmanager
+def _about(text: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise ValueError(f"Cannot follow {text!r}: {refusal}.") from None

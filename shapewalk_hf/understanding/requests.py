@@ -1,0 +1,51 @@
+"""What an instruction asks for, in a category's own terms but not yet applied to a shape."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from shapewalk_hf.programs.parameters import Value
+from shapewalk_hf.understanding.meanings import Dial, Feature
+from shapewalk_hf.understanding.quantities import Quantity
+
+
+@dataclass(frozen=True)
+class Turn:
+    """More (+1) or less (-1) of a dial, or with 0 just the `quantity`. With `rests`, less stops at none."""
+
+    dial: Dial
+    sign: int
+    quantity: Quantity | None = None
+    intensity: int | None = None
+    rests: bool = False
+
+
+@dataclass(frozen=True)
+class Hold:
+    dial: Dial
+
+
+@dataclass(frozen=True)
+class Toggle:
+    feature: Feature
+    on: bool
+
+
+@dataclass(frozen=True)
+class Recount:
+    """More (+1) or fewer (-1) of a feature, by one unless `quantity` says otherwise; or with 0, just so many."""
+
+    feature: Feature
+    sign: int
+    quantity: Quantity | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Assign:
+    values: Mapping[str, Value]
+
+
+Request = Turn | Hold | Toggle | Recount | Assign
+
+
+class Refusal(ValueError):
+    """Why something cannot be done, in words that follow "Cannot follow 'the clause': "."""
