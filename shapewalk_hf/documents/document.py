@@ -23,12 +23,12 @@ class Document(ABC):
     """A mesh or cloud with whatever else its file holds.
 
     Attributes:
-    vertices: (V, 3), where the file's nodes place them.
-    faces: (F, 3), with polygons cut into triangles; `None` for a point cloud.
-    path: The file, if it came from one.
-    metres: The length of its unit, if it declares one.
-    up: The upward axis, if it declares one.
-    suffixes: The formats that `write` writes.
+        vertices: (V, 3), where the file's nodes place them.
+        faces: (F, 3), with polygons cut into triangles; `None` for a point cloud.
+        path: The file, if it came from one.
+        metres: The length of its unit, if it declares one.
+        up: The upward axis, if it declares one.
+        suffixes: The formats that `write` writes.
     """
 
     vertices: Floats

@@ -7,9 +7,9 @@ import torch
 
 from shapewalk_hf.models import Reader
 from shapewalk_hf.models.text import TextEncoder
+from shapewalk_hf.understanding.clauses import Readings
 from shapewalk_hf.understanding.frames import Frame
-from shapewalk_hf.understanding.interpretation import Readings
-from shapewalk_hf.understanding.quantities import NUMBER_WORDS, with_digits, with_plain_quantity
+from shapewalk_hf.understanding.quantities import with_digits, with_plain_quantity
 from shapewalk_hf.understanding.spelling import Speller, plain
 
 READINGS = 12
@@ -26,7 +26,7 @@ class ClauseReader:
 
     @cached_property
     def speller(self) -> Speller:
-        return Speller([*self.model.config.vocabulary.split(), *NUMBER_WORDS], self.encoder.tokenizer.get_vocab())
+        return Speller(self.model.config.vocabulary.split(), self.encoder.tokenizer.get_vocab())
 
     def tidied(self, instruction: str) -> str:
         return with_digits(self.speller(plain(instruction)))

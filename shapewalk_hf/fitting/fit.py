@@ -101,15 +101,20 @@ def fit(
     if isinstance(source, Shape) and category in (None, source.category) and not source.problems():
         return Fit(source, np.eye(4), 1.0, True, document)
     with threadpool_limits(1):  # The matrices are so small that threads only get in each other's way.
-        pose = pose_of(document.surface, category, up, front, document.up)
+        pose = pose_of(document.surface, category, up, front, document.up, declared or document.metres)
         return Fit.scored(*_fit_upright(document.surface, pose, declared or document.metres), document)
 
 
 def pose_of(
-    surface: Surface, category: str | None, up: str | None, front: str | None, usual_up: str | None = None
+    surface: Surface,
+    category: str | None,
+    up: str | None,
+    front: str | None,
+    usual_up: str | None = None,
+    metres: float | None = None,
 ) -> Pose:
     programs = [get_program(name) for name in (categories() if category is None else [category])]
-    return find_pose(surface.points(4096, np.random.default_rng(0)), programs, up, front, usual_up)
+    return find_pose(surface.points(4096, np.random.default_rng(0)), programs, up, front, usual_up, metres)
 
 
 def surface_score(ours: Surface, theirs: Surface) -> float:

@@ -8,11 +8,13 @@ from scipy.optimize import minimize_scalar
 
 from shapewalk_hf.errors import unknown
 from shapewalk_hf.fitting.matching import Target
-from shapewalk_hf.fitting.refinement import Refiner, cheapest
+from shapewalk_hf.fitting.refinement import Candidate, Refiner, cheapest
+from shapewalk_hf.fitting.search import Search
 from shapewalk_hf.fitting.starts import first_guesses, metres_per_unit, start_from
 from shapewalk_hf.geometry.arrays import Floats, floor_centre
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import PointTree
+from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.programs.program import Program
 
 AXES = {f"{sign}{name}": float(f"{sign}1") * np.eye(3)[index] for index, name in enumerate("xyz") for sign in "+-"}
@@ -20,7 +22,8 @@ AXES = {f"{sign}{name}": float(f"{sign}1") * np.eye(3)[index] for index, name in
 UP_PRICE = {"+y": 0.0, "+z": 0.025}
 DISOBEYED_PRICE, ODD_UP_PRICE, ODD_FRONT_PRICE, TURNED_PRICE = 0.06, 0.09, 0.035, 0.02
 USUAL_FRONT = {"+y": "+z", "+z": "-y"}
-SHORTLIST = 5
+SHORTLIST, RIVALS = 5, 3
+POOR, DOUBT_SHARE = 0.28, 0.3
 
 
 @dataclass(frozen=True)
@@ -46,32 +49,40 @@ def find_pose(
     up: str | None = None,
     front: str | None = None,
     usual_up: str | None = None,
+    metres: float | None = None,
 ) -> Pose:
     """The program and rotation that best explain (N, 3) points in random order, within what is given.
 
-    `usual_up` is the axis that a file declares, which its author may not have kept to.
+    `usual_up` and the unit of `metres` are as a file declares them, which its author may not have kept to.
     """
     up, front = up and axis_name(up), front and axis_name(front)
     if up and front and up[1] == front[1]:
         raise ValueError(f"Cannot use up={up!r} with front={front!r}: they must lie on different axes.")
     points = points - points.mean(axis=0)
-    points = points / np.linalg.norm(np.ptp(points, axis=0))
+    size = diagonal(points)
+    points = points / size
     prices = UP_PRICE if usual_up is None else dict.fromkeys(UP_PRICE, DISOBEYED_PRICE) | {usual_up: 0.0}
     poses = [Pose(program, *option) for option in _rotations(points, up, front, prices) for program in programs]
     if len(poses) == 1:
         return poses[0]
-    trials = [_Trial(pose, points) for pose in poses]
+    trials = [_Trial(pose, points, metres and metres * size) for pose in poses]
     shortlist = sorted(trials, key=lambda trial: trial.cost)[:SHORTLIST]
     # The usual convention always gets a close look, however poor the first guess.
     for trial in (shortlist := list(dict.fromkeys(shortlist + [trial for trial in trials if not trial.pose.price]))):
         trial.look_closer()
-    return min(shortlist, key=lambda trial: trial.cost).pose
+    best, *others = sorted(shortlist, key=lambda trial: trial.cost)
+    # A poor or an unusual winner may owe its place to a part that the first guesses lack, such as drawers.
+    margin = DOUBT_SHARE * best.cost if best.cost > POOR or best.pose.price else 0.0
+    if rivals := [trial for trial in others[:RIVALS] if trial.cost < best.cost + margin]:
+        for trial in (best, *rivals):
+            trial.search()
+    return min([best, *rivals], key=lambda trial: trial.cost).pose
 
 
 class _Trial:
     """A quick, coarse fit in one pose."""
 
-    def __init__(self, pose: Pose, points: Floats) -> None:
+    def __init__(self, pose: Pose, points: Floats, metres: float | None) -> None:
         upright = points[:3000] @ pose.rotation
         upright -= floor_centre(upright)
         self.pose, self.guesses = pose, first_guesses(pose.program, upright)
@@ -80,13 +91,22 @@ class _Trial:
             pose.program, Target(Surface(upright * self.scale), points=3000, probes=400, samples=1200)
         )
         self.starts = [start_from(self.refiner, guess, self.scale) for guess in self.guesses]
-        self.cost = min(start.misfit for start in self.starts) + pose.price
+        x, height, z = np.ptp(upright, axis=0) + 1e-6
+        self.proportions = max(x, z) / height, metres and metres * max(x, z)
+        self.cost = min(map(self._cost, self.starts))
+
+    def _cost(self, candidate: Candidate) -> float:
+        program = self.pose.program
+        return candidate.misfit + self.pose.price + program.rarity(program.values(candidate.vector), *self.proportions)
 
     def look_closer(self) -> None:
         everything = np.ones(len(self.pose.program.names), dtype=bool)
         starts = sorted(self.starts, key=lambda start: start.misfit)[:2]
         refined = cheapest(self.refiner.refine(start, everything, (5, 3, 2, 1.5), slide=True) for start in starts)
-        self.cost = refined.misfit + self.pose.price
+        self.best, self.cost = refined, self._cost(refined)
+
+    def search(self) -> None:
+        self.cost = min(self.cost, self._cost(Search(self.refiner).improve(self.best)))
 
 
 def _rotations(

@@ -54,6 +54,8 @@ class Program:
             Without them, fitting starts from the default shape.
         synonyms: Other words for those in the parameters' vocabulary.
         doubt: How much a fit must gain to use these values, where a plainer reading would often be the true one.
+        rarity: What counts against the category, where another explains a source as well. It is given the source's
+            width over its height and, if that is known, its width in metres.
         misleading: Names the parameters whose words would be untrue of a change between two sets of values.
             Chains leave those changes out.
         singles: Lists the plural phrases of the vocabulary of which a shape has just one.
@@ -71,6 +73,7 @@ class Program:
     apart: Sequence[tuple[str, str]] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
     doubt: Callable[[Values], float] = lambda values: 0.0
+    rarity: Callable[[Values, float, float | None], float] = lambda values, squatness, width: 0.0
     misleading: Callable[[Values, Values], Iterable[str]] = lambda before, after: ()
     singles: Callable[[Values], Iterable[str]] = lambda values: ()
     _existing: dict[bytes, Bools] = field(default_factory=dict, init=False, repr=False)

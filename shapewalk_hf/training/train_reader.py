@@ -28,7 +28,7 @@ VALIDATION_ONE_IN = 40
 
 PRESETS = {
     "tiny": Preset({"width": 24, "layers": 1}, Schedule(20, 16, 3e-3, checks=2, validation_size=32), {"clauses": 200}),
-    "compact": Preset({}, Schedule(7000, 96, 1.5e-3, weight_decay=0.1, checks=7), {"clauses": 130_000}),
+    "compact": Preset({}, Schedule(9000, 96, 1.5e-3, weight_decay=0.1, checks=9), {"clauses": 170_000}),
     "large": Preset({"width": 384, "layers": 3}, Schedule(60_000, 128, 5e-4, weight_decay=0.1), {"clauses": 600_000}),
 }
 

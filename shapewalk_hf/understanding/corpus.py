@@ -86,19 +86,21 @@ class Grammar:
 
     def clauses(self, count: int) -> Iterator[tuple[str, Frame]]:
         while count:
-            if found := self._varied() if self.rng.random() < 0.2 else self._filled():
+            if found := self._varied() if self.rng.random() < 0.3 else self._filled():
                 text, frame = found
-                if self.rng.random() < 0.08:
-                    text = f"{self.rng.choice(OPENINGS)} {text}"
+                if self.rng.random() < 0.12:
+                    text = f"{self.rng.choice([*OPENINGS * 8, *self.words['opening', 'any']])} {text}"
                 if self.rng.random() < 0.15:
                     graded = frame.direction in OPPOSITE and frame.attribute not in ("presence", "count")
                     text = f"{text} {self.rng.choice(ENDINGS + 2 * ENDINGS_OF_DEGREE * graded)}"
+                if self.rng.random() < 0.2:
+                    text = f"{text} {self.rng.choice(self.words['tail', 'any'])}"
                 count -= 1
                 yield as_read(text), frame
 
     def _word(self, kind: str, label: str) -> str:
         words = self.words[kind, label]
-        return words[int(len(words) * self.rng.random() ** (1 if label.startswith(OTHER) else 2))]
+        return words[int(len(words) * self.rng.random() ** (1 if label.startswith(OTHER) else 1.7))]
 
     def _varied(self) -> tuple[str, Frame] | None:
         """A written clause with another name for its part."""

@@ -12,11 +12,12 @@ from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.sampling import random_style, styled_vector
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.programs.validity import looks_different, valid_assembly
+from shapewalk_hf.understanding.clauses import Reader, clauses_of
 from shapewalk_hf.understanding.glossary import meanings_of
-from shapewalk_hf.understanding.interpretation import Reader, clauses_of, request_of
+from shapewalk_hf.understanding.interpretation import request_of
 from shapewalk_hf.understanding.literal import noun_of
 from shapewalk_hf.understanding.quantities import FACTOR, SHARE
-from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Refusal, Request, Toggle, Turn
+from shapewalk_hf.understanding.requests import AlreadySo, Assign, Hold, Recount, Refusal, Request, Toggle, Turn
 from shapewalk_hf.understanding.turning import Knob, Scale, turned
 
 RESTRAINTS = (1.0, 0.7, 0.45, 0.25)
@@ -25,10 +26,7 @@ HELD_WITHIN = 0.002
 
 
 class Follower:
-    """Attributes:
-    scale: How the shapes are measured.
-    memory: A shape whose parts, once removed, come back as they were.
-    """
+    """Follows instructions on the shapes of one history. Parts of `memory`, once removed, come back as they were."""
 
     def __init__(self, reader: Reader, scale: Scale, memory: Shape) -> None:
         self.reader, self.scale, self.memory = reader, scale, memory
@@ -53,18 +51,25 @@ class Follower:
     def _requests(self, text: str, shape: Shape) -> list[tuple[str, Request]]:
         """Each is read on the shape that those before it leave, so "add arms and raise them" works."""
         requests: list[tuple[str, Request]] = []
-        current = shape
+        current, idle = shape, (text, Refusal(""))
         for clause in clauses_of(text, shape, self.reader):
             with _about(clause.text):
-                request = request_of(clause, current)
-                if request and requests and (merged := _merged(requests[-1][1], request, current)):
-                    requests[-1] = clause.text, merged
-                elif request:
-                    requests.append((clause.text, request))
-                    current = self._apply(request, current, 1.0) if not isinstance(request, Turn | Hold) else current
+                try:
+                    request = request_of(clause, current)
+                    if request and requests and (merged := _merged(requests[-1][1], request, current)):
+                        requests[-1] = clause.text, merged
+                    elif request:
+                        current = current if isinstance(request, Turn | Hold) else self._apply(request, current, 1.0)
+                        requests.append((clause.text, request))
+                except Refusal as refusal:
+                    if not clause.optional and not isinstance(refusal, AlreadySo):
+                        raise
+                    idle = idle if str(idle[1]) else (clause.text, refusal)
         if all(isinstance(request, Hold) for _, request in requests):
-            with _about(text):
-                raise Refusal(f"it asks for no change. Try {phrasebook(shape.program).suggestions(text)}")
+            with _about(idle[0]):
+                raise Refusal(
+                    str(idle[1]) or f"it asks for no change. Try {phrasebook(shape.program).suggestions(text)}"
+                )
         return requests
 
     def _applied(self, requests: Sequence[tuple[str, Request]], start: Shape, restraint: float) -> Shape:
@@ -82,7 +87,7 @@ class Follower:
         if isinstance(request, Assign):
             result = self._with(shape, request.values)
             if result == shape:
-                raise Refusal("it is like that already")
+                raise AlreadySo("it is like that already")
             return result
         if isinstance(request, Toggle):
             return self._toggled(request, shape)
@@ -115,10 +120,10 @@ class Follower:
         )
         if toggle.on:
             if there:
-                raise Refusal("it has that already" + ". Ask for more, or for a number" * bool(feature.count))
+                raise AlreadySo("it has that already" + ". Ask for more, or for a number" * bool(feature.count))
             return self._with(shape, feature.on)
         if not there:
-            raise Refusal(f"this {shape.category} does not have that")
+            raise AlreadySo(f"this {shape.category} does not have that")
         if feature.off is None:
             raise Refusal("it cannot do without that. Name another kind to take its place")
         return self._with(shape, feature.off)
@@ -134,7 +139,7 @@ class Follower:
         else:
             wanted = quantity.value if quantity.absolute or not sign else now + sign * quantity.value
         if wanted == now:
-            raise Refusal(f"it has {now:g} {noun_of(parameter)} already")
+            raise AlreadySo(f"it has {now:g} {noun_of(parameter)} already")
         if wanted == 0 and feature.off:
             return self._with(shape, feature.off)
         if wanted not in parameter.grid:

@@ -204,6 +204,7 @@ _CHAIR = Meanings(
         "slats": _fill("slats", "slat_count"),
         "rails": _fill("rails", "rail_count"),
         "solid_back": _fill("panel"),
+        "end_panels": _fill("panel"),
         "open_back": _fill("open"),
         "cross_back": _fill("cross"),
         "arms": Feature({"arms": "post"}, {"arms": "none"}, any_kind=True),
@@ -260,6 +261,7 @@ _TABLE = Meanings(
     },
     {
         **_BASE_FEATURES,
+        "solid_back": switch("has_back_panel"),
         "trestles": Feature({"base": "trestle"}, {"base": "legs"}),
         "end_panels": Feature({"base": "panels"}, {"base": "legs"}),
         "back": switch("has_back_panel"),

@@ -32,7 +32,11 @@ _REWRITES = (
         rf"\b({'|'.join(_TENS)})(?:[ -]({'|'.join(list(_WORDS)[1:10])}))?\b",
         lambda m: str(_TENS[m[1]] + _WORDS.get(m[2], 0)),
     ),
-    (r"\b(this|that|the|target|other|\w+er|round|square|solid) one\b(?! (?:more|fewer|less))", r"\1 ONE"),
+    (
+        r"\b(this|that|the|(?:an?|the|this|that)(?: [\w-]+){1,2}|\w+er) one\b(?= (?:with|that|is|has|whose|please)\b|'s|\W*$|[,.])",
+        r"\1 ONE",
+    ),
+    (r"\b(this|that|target|other) one\b", r"\1 ONE"),
     (rf"\b({'|'.join(_WORDS)})\b-?", lambda m: f"{_WORDS[m[1]]}{' ' * m[0].endswith('-')}"),
     (r"ONE", "one"),
     (r"\b(?:a|(\d)) hundred(?: (?:and )?(\d\d?)\b)?", lambda m: str(100 * int(m[1] or 1) + int(m[2] or 0))),
@@ -81,9 +85,7 @@ _COUNT_WORDS = {
     "each side": 2,
     "either side": 2,
 }
-_MILD = (
-    r"slight|tad|touch|smidge\w*|hair|little|bit|marginally|barely|subtl[ey]|gentl[ey]|shade|fraction\w*|notch|nudge"
-)
+_MILD = r"slight|tad|touch|smidge\w*|hair|little|lil|a?bit|marginally|barely|subtl[ey]|gentl[ey]|shade|fraction\w*|notch|nudge"
 _STRONG = (
     r"way|lots?|loads|heaps|tons?|really|very|extremely|super|massively|seriously|whole lot|great deal"
     r"|complete(?:ly)?|fully|perfectly|totally|circle"

@@ -7,8 +7,9 @@ from collections.abc import Container, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from shapewalk_hf.understanding.quantities import with_digits
+from shapewalk_hf.understanding.quantities import NUMBER_WORDS, with_digits
 
+COMMON = 1200  # Only these words are corrected to: a rare one is as likely to be a wrong guess.
 _PLAIN = str.maketrans(
     {
         "\u2018": "'",
@@ -39,7 +40,11 @@ class Speller:
     """Replaces a word that is in no dictionary with the commonest of `vocabulary` that one slip would explain."""
 
     def __init__(self, vocabulary: Sequence[str], dictionary: Container[str]) -> None:
-        self.vocabulary, self.known, self.dictionary = vocabulary, set(vocabulary), dictionary
+        self.vocabulary, self.known, self.dictionary = (
+            [*vocabulary[:COMMON], *NUMBER_WORDS],
+            set(vocabulary),
+            dictionary,
+        )
 
     def __call__(self, text: str) -> str:
         return re.sub(r"(?<![\w'])[a-z]{3,}(?![\w'])", lambda word: self._spelled(word[0]), text)
@@ -47,7 +52,7 @@ class Speller:
     def _spelled(self, word: str) -> str:
         if word in self.known or word in self.dictionary:
             return word
-        slips = 1 + (len(word) > 6)
+        slips = 1 + (len(word) > 7)
         found = process.extract(word, self.vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=None)
         # Letters that are swapped, doubled or undoubled are likelier slips than others.
         best = min(found, key=lambda match: (match[1], set(match[0]) != set(word), match[2]), default=None)

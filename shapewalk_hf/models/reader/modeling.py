@@ -50,7 +50,8 @@ class Reader(ShapeWalkModel):
     def forward(self, tokens: Tensor, present: Tensor, target: Tensor | None = None) -> ReaderOutput:
         """(B, N, T) features, of which (B, N) are `present`; with (B, fields) label numbers, also gives the loss."""
         hidden = self.embed(tokens)
-        hidden = hidden * nn.functional.dropout(torch.ones_like(hidden[:, :1]), self.config.dropout, self.training)
+        if self.training:  # Noise keeps it from learning clauses by heart.
+            hidden = hidden + self.config.noise * hidden.detach().std() * torch.randn_like(hidden)
         for block in self.blocks:
             hidden = block(hidden, present)
         hidden = self.norm(hidden)

@@ -1,5 +1,6 @@
 """The chair program."""
 
+import math
 from collections.abc import Iterator
 
 from shapewalk_hf.geometry.solids import Solid
@@ -29,6 +30,13 @@ def _misleading(before: Values, after: Values) -> Iterator[str]:
         yield from ("has_top_rail", "top_rail_height", "top_rail_thickness", "top_rail_roundness")
 
 
+def _rarity(p: Values, squatness: float, width: float | None) -> float:
+    """A stool that is wider than it is tall is more likely a table."""
+    if p.has_back and p.back_height > 0.25 * p.seat_height:
+        return 0.0
+    return min(max(0.25 * math.log(squatness / 0.97), 0.0), 0.2) + 0.05 * (width is not None and 0.62 < width < 3)
+
+
 CHAIR = Program(
     category="chair",
     parameters=[*seat.PARAMETERS, *base.PARAMETERS, *back.PARAMETERS, *arms.PARAMETERS],
@@ -37,6 +45,7 @@ CHAIR = Program(
     guesses=guesses,
     size_parameters=("seat_width", "seat_depth", "seat_height"),
     rules=_rules,
+    rarity=_rarity,
     misleading=_misleading,
     singles=single_legs,
     doubt=doubt_of_base,

@@ -208,6 +208,9 @@ def misleading_of_base(before: Values, after: Values) -> Iterator[str]:
         yield from ("rear_leg_inset", "rear_leg_splay")
     if after.base == "crossed":  # An inset moves the top of one leg and the foot of the other.
         yield from ("front_leg_inset", "rear_leg_inset") if after.cross_plane == "side" else ()
+    for part in ("leg", "stretcher"):  # An aspect is told as a depth, which the thickness changes too.
+        if vars(before)[f"{part}_thickness"] != vars(after)[f"{part}_thickness"]:
+            yield f"{part}_aspect"
     if abs(after.star_turn - before.star_turn) > 0.45:  # It would look like a turn the other way.
         yield "star_turn"
 

@@ -1,5 +1,6 @@
 """The table program."""
 
+import math
 from collections.abc import Iterator
 
 from shapewalk_hf.geometry.solids import Slab, Solid
@@ -71,6 +72,11 @@ def rules(p: Values) -> Iterator[str]:
         yield "the apron blocks the drawers"
 
 
+def rarity(p: Values, squatness: float, width: float | None) -> float:
+    """A table that is taller than it is wide is more likely a stool."""
+    return min(max(0.15 * math.log(1.02 / squatness), 0.0), 0.06) + 0.05 * (width is not None and 0.25 < width < 0.48)
+
+
 TABLE = Program(
     category="table",
     parameters=PARAMETERS,
@@ -80,6 +86,7 @@ TABLE = Program(
     styles=STYLES,
     guesses=guesses,
     rules=rules,
+    rarity=rarity,
     misleading=misleading_of_base,
     singles=single_legs,
     doubt=doubt_of_base,
