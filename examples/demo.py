@@ -1,4 +1,4 @@
-"""Loads realistic chains, edits a chair from words, and draws both.
+"""Loads realistic chains, edits a chair from words with both editors, and draws it all.
 
 Usage: python examples/demo.py PICTURE.png
 """
@@ -7,43 +7,51 @@ import sys
 from itertools import islice
 
 from datasets import load_dataset
-from transformers.utils import logging
+from PIL import Image
 
 from shapewalk_hf import Shape, ShapeEditor
 from shapewalk_hf.data.pictures import chain_frames, label, stacked, strip
-from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.storage import writing
 
 COLUMNS = 6
-INSTRUCTIONS = [
+PLAIN_WORDS = [
+    "these legs look flimsy",
+    "it needs somewhere to rest my elbows",
+    "20% wider, with six slats",
+    "lean the back 12 degrees further",
+    "swap the legs for a pedestal",
+]
+DATASET_WORDS = [
     "add armrests",
     "make the backrest much taller",
-    "widen the seat considerably",
+    "widen the seat a lot",
+    "change to a solid backrest",
     "change to a pedestal base",
 ]
 
 
+def edited(name: str, instructions: list[str]) -> Image.Image:
+    editor = ShapeEditor.from_pretrained(name)
+    results = [editor.edit(Shape.default("chair"), [])]
+    for instruction in instructions:
+        results.append(editor.edit(results[-1], instruction))
+    captions = ["Start", *(f'"{text}"' for text in instructions)]
+    return strip([result.surface for result in results], captions, columns=COLUMNS)
+
+
 def main(path: str) -> None:
-    logging.disable_progress_bar()
     print("Loading chains. The first run also compiles the geometry kernels.")
     stream = load_dataset("shapewalk", "realistic", split="test", streaming=True)
     chain = min(islice(stream, 100), key=lambda row: abs(len(row["params"]) - 2 * COLUMNS))
-
-    print("Editing a chair. The first run also downloads BERT.")
-    editor, chair = ShapeEditor.from_pretrained("shapewalk-mlp"), Shape.default("chair")
-    results = [editor.edit(chair, [])]
-    for instruction in INSTRUCTIONS:
-        results.append(editor.edit(results[-1], instruction))
-
-    surfaces = [Surface(chair.assembly.vertices, chair.assembly.faces), *(result.surface for result in results)]
-    walk = strip(*chain_frames(chain), columns=COLUMNS)
-    edits = strip(
-        surfaces, ["Input", "As the editor sees it", *(f'"{text}"' for text in INSTRUCTIONS)], columns=COLUMNS
-    )
-    titles = ("A chain of the dataset, between fits of two real chairs", "A chair edited from words by shapewalk-mlp")
-    headings = [label(title, walk.width, size=22, centred=False) for title in titles]
+    print("Editing a chair. The first run also downloads two text models.")
+    rows = {
+        "A chain of the dataset, between fits of two real chairs": strip(*chain_frames(chain), columns=COLUMNS),
+        "Edited from plain words by shapewalk-program": edited("shapewalk-program", PLAIN_WORDS),
+        "Edited in latent space by shapewalk-mlp, the paper's method": edited("shapewalk-mlp", DATASET_WORDS),
+    }
     with writing(path) as scratch:
-        stacked([headings[0], walk, headings[1], edits]).save(scratch)
+        titled = [stacked([label(title, row.width, size=22, centred=False), row]) for title, row in rows.items()]
+        stacked(titled).save(scratch)
     print(f"Wrote {path}.")
 
 

@@ -7,6 +7,7 @@ import pytest
 from shapewalk_hf import Shape, load_anchors
 from shapewalk_hf.data.chains import CONFIGS, Chains
 from shapewalk_hf.data.splits import SPLITS, split_of_chain
+from shapewalk_hf.data.walk import Walk
 from shapewalk_hf.language.edits import Edit
 from shapewalk_hf.programs.registry import categories
 
@@ -61,6 +62,23 @@ def test_bundled_anchors_are_credited_and_a_maker_stays_in_one_split(category):
         assert set(anchor.credit) == {"title", "creator", "source", "licence"}
         assert splits.setdefault(anchor.credit["creator"], anchor.split) == anchor.split
     assert set(splits.values()) == set(SPLITS)
+
+
+@pytest.mark.parametrize(
+    ("start", "change"),
+    [
+        (Shape.default("chair").replace(base="pedestal"), {"star_turn": 0.875}),
+        (
+            Shape.default("chair").replace(seat_depth=0.26, leg_splay=0.1, front_leg_splay=0.2, front_leg_inset=0.11),
+            {"front_leg_inset": 0.3},
+        ),
+        (Shape.default("vase").replace(base_width=0.24), {"lower_fullness": 1.0}),
+    ],
+)
+def test_a_change_that_its_words_would_misdescribe_is_left_out(start, change):
+    program = start.program
+    walk, indices = Walk(program, start.to_vector()), [program.index(name) for name in change]
+    assert walk.step(indices, start.replace(**change).to_vector()) == "untold"
 
 
 def test_a_chain_depends_only_on_its_seed_and_number():

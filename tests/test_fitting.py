@@ -61,6 +61,15 @@ def test_random_shapes_are_recognised_and_fitted_closely(category, seed):
     assert not result.shape.problems()
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [Shape.default("chair").replace(has_back=False, seat_height=0.65), Shape.default("table").replace(has_apron=False)],
+    ids=repr,
+)
+def test_a_stool_and_a_table_are_told_apart_by_their_proportions(shape):
+    assert pose_of(surface_from(shape), None, None, None).program is shape.program
+
+
 @pytest.mark.parametrize("rotation", [(0, 0), (180, 0), (90, 0), (37, 0), (0, 90), (115, 90), (0, 180)])
 def test_up_and_front_are_worked_out(rotation):
     matrix = placement(rotation, 1, 0)

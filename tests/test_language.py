@@ -39,9 +39,9 @@ def said(edit):
         ({"base": "pedestal"}, "Change to a pedestal base.", "replace", 9),
         (
             {"seat_width": 0.5, "seat_depth": 0.38},
-            "Increase the seat width slightly and decrease the seat depth slightly.",
+            "Increase the seat width somewhat and decrease the seat depth somewhat.",
             "mixed",
-            2,
+            3,
         ),
     ],
 )
@@ -56,6 +56,12 @@ def test_an_inverted_noun_takes_the_opposite_verb():
     texts = said(edit_of(leg_curve=0.06))
     assert any(text.startswith("Decrease the leg straightness") for text in texts)
     assert not any(text.startswith(("Increase the leg straightness", "Decrease the leg curvature")) for text in texts)
+
+
+def test_a_single_part_is_told_in_the_singular():
+    texts = said(edit_of(CHAIR.replace(leg_count=3), rear_leg_inset=0.08))
+    assert any("the back leg " in text for text in texts)
+    assert not any("legs" in text for text in texts)
 
 
 def test_counts_are_told_as_totals_and_as_differences():
@@ -86,7 +92,7 @@ def test_no_clause_stands_for_two_different_changes(category, config):
         ({"back_lean": 21.0}, "more reclined", lambda parts: -parts["back/top_rail"].centroid[2]),
         ({"back_flare": 0.3}, "wider at the top", lambda parts: parts["back/top_rail"].extents[0]),
         ({"seat_tilt": 9.0}, "backwards", lambda parts: np.polyfit(*parts["seat/board"].vertices[:, [2, 1]].T, 1)[0]),
-        ({"front_leg_inset": 0.08}, "inwards", lambda parts: -parts["leg/front_left"].centroid[2]),
+        ({"front_leg_inset": 0.08}, "backwards", lambda parts: -parts["leg/front_left"].centroid[2]),
     ],
 )
 def test_the_geometry_does_what_the_words_say(params, word, measure):
@@ -99,7 +105,7 @@ def test_the_geometry_does_what_the_words_say(params, word, measure):
     [
         ("  RAISE the\tseat!", "raise the seat"),
         ("thicker legs, please", "make the legs thicker"),
-        ("make the back much taller and add arms", "make the back much taller, add arms"),
+        ("make the back much taller and add wheels", "make the back much taller, add wheels"),
         ("raise the seat much", "raise the seat a lot"),
         ("raise the front and back stretchers", "raise the front and back stretchers"),
     ],

@@ -106,7 +106,9 @@ def test_a_corrected_fit_changes_what_an_edit_means_but_not_the_mesh(editor, fit
     assert wrong.score < fitted.score
     assert np.array_equal(editor.edit(wrong, []).surface.vertices, fitted.surface.vertices)
     with pytest.raises(ValueError, match="mesh has nothing there"):
-        editor.edit(fitted.replace(arms="post", arms_detached=True, arm_start=0.2), "lengthen the armrests")
+        editor.edit(
+            fitted.replace(arms="post", arm_length=0.5, arm_width=0.02, has_arm_cushions=True), "thicker arm pads"
+        )
 
 
 def test_the_editor_is_saved_and_opened_again(editor, tmp_path):

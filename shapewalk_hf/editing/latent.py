@@ -12,7 +12,8 @@ from torch import Tensor
 
 from shapewalk_hf.editing.editor import ShapeEditor, steps_of
 from shapewalk_hf.editing.result import EditResult, check_not_source
-from shapewalk_hf.fitting.fit import Fit, pose_of
+from shapewalk_hf.fitting.fit import Fit, fit, pose_of
+from shapewalk_hf.fitting.recognition import check_explained
 from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
 from shapewalk_hf.geometry.arrays import Floats, transformed
 from shapewalk_hf.geometry.files import MESH_SUFFIXES, POINT_SUFFIXES, Surface, check_suffix, trimesh_of, write_geometry
@@ -29,7 +30,7 @@ from shapewalk_hf.storage import PathLike
 if TYPE_CHECKING:
     from trimesh import Trimesh
 
-REACH, LEAST_SCORE = 0.08, 0.5  # The F-score of the reconstruction, within this many radii.
+REACH, DOUBTFUL = 0.08, 0.7  # The F-score of the reconstruction, within this many radii.
 SAMPLINGS = 4  # A latent is the mean over this many samplings of the surface, which steadies it.
 
 
@@ -117,14 +118,8 @@ class LatentShapeEditor(ShapeEditor):
         clouds = np.stack([transformed(surface.points(config.input_points, rng), frame) for _ in range(SAMPLINGS)])
         latents = self.model.autoencoder.encode(torch.from_numpy(clouds).to(self.model.device, self.model.dtype))
         latent = latents.mean(dim=0)
-        if (
-            not isinstance(source, Shape | LatentResult)
-            and (score := f_score(self.decode(latent), clouds[0], REACH)) < LEAST_SCORE
-        ):
-            raise ValueError(
-                f"Cannot edit the source: it does not look like a {self.model.config.category} to this editor, whose "
-                f"copy of it scores {score:.2f} where {LEAST_SCORE} is needed. Check its up and front."
-            )
+        if not isinstance(source, Shape | LatentResult) and f_score(self.decode(latent), clouds[0], REACH) < DOUBTFUL:
+            check_explained(fit(source, self.model.config.category, up, front))  # It may just be an unusual one.
         return latent, np.linalg.inv(frame)
 
     def _to_upright(self, source: Source, surface: Surface, up: str | None, front: str | None) -> Floats:

@@ -39,7 +39,7 @@ class ProgramShapeEditor(ShapeEditor):
 
         def follow(instruction: str) -> str:
             nonlocal shape
-            edited = follower.follow(self.reader.tidied(checked_instruction(instruction)), shape)
+            edited = follower.follow(self.reader.tidied(checked_instruction(instruction), shape.program), shape)
             understood = _told(rig, shape, edited)
             if not rig.differs(shape, edited):
                 raise ValueError(

@@ -5,8 +5,10 @@ from functools import cached_property, lru_cache
 
 import torch
 
+from shapewalk_hf.language.phrasebook import phrasebook
 from shapewalk_hf.models import Reader
 from shapewalk_hf.models.text import TextEncoder
+from shapewalk_hf.programs.program import Program
 from shapewalk_hf.understanding.clauses import Readings
 from shapewalk_hf.understanding.frames import Frame
 from shapewalk_hf.understanding.quantities import with_digits, with_plain_quantity
@@ -28,8 +30,8 @@ class ClauseReader:
     def speller(self) -> Speller:
         return Speller(self.model.config.vocabulary.split(), self.encoder.tokenizer.get_vocab())
 
-    def tidied(self, instruction: str) -> str:
-        return with_digits(self.speller(plain(instruction)))
+    def tidied(self, instruction: str, program: Program) -> str:
+        return with_digits(self.speller(plain(instruction), phrasebook(program).words))
 
     def __call__(self, clauses: Sequence[str]) -> list[Readings]:
         return [list(self.read(with_plain_quantity(clause))) for clause in clauses]

@@ -1,9 +1,11 @@
 """`fit`: a mesh or point cloud becomes a valid program shape."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial import KDTree
 from threadpoolctl import threadpool_limits
 
 from shapewalk_hf.documents.document import Document
@@ -31,7 +33,7 @@ class Fit:
     Attributes:
         shape: Always valid.
         transform: 4x4, from the program's frame to the source's: a rotation, one scale and a translation.
-        score: From 0 to 1: the F-score of the two surfaces, within 1% of the source's diagonal.
+        score: From 0 to 1: the F-score of the two surfaces, within 1% of the source's diagonal, plus a cloud's gaps.
         true_size: Whether the source's unit is known, so that the shape's metres are real ones.
         document: The source itself.
     """
@@ -120,6 +122,8 @@ def pose_of(
 def surface_score(ours: Surface, theirs: Surface) -> float:
     rng = np.random.default_rng(1)
     reach = SCORE_REACH * float(np.linalg.norm(np.ptp(theirs.vertices, axis=0)))
+    if theirs.faces is None:  # The gaps in a sparse cloud are no fault of the fit.
+        reach = math.hypot(reach, 2 * np.median(KDTree(theirs.vertices).query(theirs.points(500, rng), k=2)[0][:, 1]))
     return f_score(ours.points(SCORE_POINTS, rng), theirs.points(SCORE_POINTS, rng), reach)
 
 

@@ -2,19 +2,22 @@
 
 import re
 from collections import defaultdict
-from difflib import get_close_matches
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from shapewalk_hf.language.clauses import clauses, words
 from shapewalk_hf.language.edits import Change
 from shapewalk_hf.language.instructions import with_synonyms, wordings
-from shapewalk_hf.language.templates import ADVERB, INTENSITIES, adverbs, every_change, filled
+from shapewalk_hf.language.templates import ADVERB, INTENSITIES, NUMBERS, adverbs, every_change, filled
+from shapewalk_hf.programs.parameters import Amount
 from shapewalk_hf.programs.program import Program
 
 FILLERS = {"a", "an", "the", "its", "it", "make", "should", "be", "some", "can", "could", "you", "also", "now"}
-PLURALS = {"leg": "legs", "handle": "handles"}  # The dataset uses the singular where a shape has just one.
+# The dataset uses the singular where a shape has just one.
+SAME_WORDS = {"leg": "legs", "handle": "handles"} | {word: str(number) for number, word in enumerate(NUMBERS)}
 LONGEST_INSTRUCTION = 2000
 
 
@@ -43,6 +46,16 @@ class Phrasebook:
                 )
                 self.in_order.setdefault(key, entry)
                 meanings[frozenset(key)].setdefault(meaning, entry)
+        self.words = (
+            {word for key in self.in_order for word in key}
+            | {
+                word
+                for parameter in program.parameters
+                if isinstance(parameter, Amount)
+                for word in words(parameter.words.noun)
+            }
+            | {word for name in program.names for word in name.split("_")}
+        )
         # Order matters in "replace the slats with a panel".
         self.any_order = {key: found.popitem()[1] for key, found in meanings.items() if len(found) == 1}
 
@@ -53,8 +66,11 @@ class Phrasebook:
         return None if len(ADVERB.findall(clause)) > 1 else self.in_order.get(key) or self.any_order.get(frozenset(key))
 
     def suggestions(self, clause: str) -> str:
-        known = {" ".join(key): filled(entry.wording, "") for key, entry in self.in_order.items()}
-        return " or ".join(repr(known[match]) for match in get_close_matches(" ".join(_content(clause)), known, 2, 0))
+        wanted = " ".join(_content(clause))
+        ranked = sorted(self.in_order, key=lambda key: -fuzz.token_sort_ratio(" ".join(key), wanted))
+        closest = {self.in_order[key].change.parameter.name: self.in_order[key] for key in ranked[:40][::-1]}
+        order = dict.fromkeys(self.in_order[key].change.parameter.name for key in ranked[:40])
+        return " or ".join(repr(filled(closest[name].wording, "")) for name in list(order)[:2])
 
     def reword(self, instruction: str) -> str:
         """The instruction as the dataset would put it. Raises `ValueError` if any of it is not understood."""
@@ -83,4 +99,4 @@ def phrasebook(program: Program) -> Phrasebook:
 
 
 def _content(clause: str) -> tuple[str, ...]:
-    return tuple(PLURALS.get(word, word) for word in words(clause) if word not in FILLERS)
+    return tuple(SAME_WORDS.get(word, word) for word in words(clause) if word not in FILLERS)

@@ -17,7 +17,8 @@ from shapewalk_hf.understanding.glossary import meanings_of
 from shapewalk_hf.understanding.interpretation import request_of
 from shapewalk_hf.understanding.literal import noun_of
 from shapewalk_hf.understanding.quantities import FACTOR, SHARE
-from shapewalk_hf.understanding.requests import AlreadySo, Assign, Hold, Recount, Refusal, Request, Toggle, Turn
+from shapewalk_hf.understanding.refusal import AlreadySo, Refusal
+from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Request, Toggle, Turn
 from shapewalk_hf.understanding.turning import Knob, Scale, turned
 
 RESTRAINTS = (1.0, 0.7, 0.45, 0.25)

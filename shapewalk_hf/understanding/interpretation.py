@@ -12,7 +12,8 @@ from shapewalk_hf.understanding.frames import ASIDE, OTHER, UNSAID, Frame
 from shapewalk_hf.understanding.glossary import meanings_of
 from shapewalk_hf.understanding.literal import literal_request
 from shapewalk_hf.understanding.quantities import NUMBER, Quantity
-from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Refusal, Request, Toggle, Turn
+from shapewalk_hf.understanding.refusal import Refusal
+from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Request, Toggle, Turn
 
 SURE = 0.6
 SIGNS = {"more": 1, "less": -1, "set": 0, UNSAID: 0}
@@ -84,7 +85,7 @@ def _request(frame: Frame, clause: Clause, shape: Shape) -> Request | None:
         )
     if quantity and quantity.kind == NUMBER and not quantities.is_amount(clause.amounts):
         quantity = None
-    if not sign and not quantity:
+    if not sign and not (quantity and (direction == "set" or quantity.absolute or quantity.kind == quantities.FACTOR)):
         raise Refusal(f"it does not say which way. Try {_examples(clause, shape)}")
     if attribute == "roundness" and "body_roundness" in shape.existing_params and subject in ("whole", "body"):
         squarish = sign < 0 or shape.params["body_roundness"] != 1
@@ -100,10 +101,12 @@ def _counted(frame: Frame, toggle: Toggle, quantity: Quantity | None, text: str)
     if quantity is None and (count := quantities.count_in(text)):
         quantity = Quantity(NUMBER, count)
     if frame.attribute == "presence":
-        if not toggle.on or not feature.count or feature.count in ("leg_count", "stretcher_tiers"):
+        if not feature.count or feature.count in ("leg_count", "stretcher_tiers"):
+            return toggle
+        if re.search(r"\b(no|not|without|all|both|any)\b|n't\b", text) and not toggle.on:
             return toggle
         if quantity or re.search(r"\ban? (\w+ )?(handle|drawer|slat|spindle)\b", text):
-            return Recount(feature, 1, quantity)
+            return Recount(feature, 1 if toggle.on else -1, quantity)
         return toggle
     if not feature.count or (feature.count == "stretcher_tiers" and not sign):
         if sign < 0 or (quantity and quantity.value != 2):
@@ -115,4 +118,7 @@ def _counted(frame: Frame, toggle: Toggle, quantity: Quantity | None, text: str)
 
 
 def _examples(clause: Clause, shape: Shape) -> str:
-    return phrasebook(shape.program).suggestions(clause.text)
+    """Close to the clause if it is about the shape at all, and else plain ones."""
+    vague = clause.frame.attribute in (OTHER, UNSAID, ASIDE)
+    part = shape.program.labels[0] if clause.frame.subject in (OTHER, UNSAID, "whole") else clause.frame.subject
+    return phrasebook(shape.program).suggestions(f"{part.replace('_', ' ')} wider" if vague else clause.text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from shapewalk_hf.language.templates import ADVERB, INTENSITIES
+from shapewalk_hf.understanding.refusal import Refusal
 
 LENGTH, SHARE, FACTOR, ANGLE, NUMBER = "length", "share", "factor", "angle", "number"
 
@@ -54,11 +55,11 @@ _REWRITES = (
     (rf"\b((?:by|to) (?:{_N}|a|half a)) f(?:oo|ee)t\b", r"\1 ft"),
     (rf"\b({_N}|(?<!add )a) f(?:oo|ee)t\b{_MEASURED}", r"\1 ft"),
     (r"\s+", " "),
+    (rf"\b(\d+)( {_UNIT})? and a half\b", r"\1.5\2"),
     (rf"\b(?:a )?({'|'.join(_PARTS)}) (?:of )?(?:an? )?(?={_UNIT})", lambda m: f"{1 / _PARTS[m[1]]:g} "),
     (rf"\b(?:a )?couple (?:of )?(?={_UNIT}|degrees)", "2 "),
     (rf"\b(?:a few|several) (?={_UNIT}|degrees)", "3 "),
     (rf"\b(?:an extra|another|an?) (?={_UNIT})", "1 "),
-    (rf"\b(\d+)( {_UNIT})? and a half\b", r"\1.5\2"),
     (rf"(\d) (?:more|extra) ({_UNIT})", r"\1 \2"),
     (rf"\b(\d+) ft (?:and )?({_N}) (?:inch|in\b)", lambda m: f"{12 * int(m[1]) + float(m[2]):g} inch"),
     (r"\bhalf (?:as (\w+) again|again as (\w+))", lambda m: f"1.5 times as {m[1] or m[2]}"),
@@ -121,7 +122,7 @@ def quantity_in(clause: str) -> Quantity | None:
     ]
     found = [match for match in found if match["unit"]] or found
     if len(found) > 1 or re.search(r"\d x \d", clause):
-        raise ValueError("it has more than one amount. Give each a clause of its own")
+        raise Refusal("it has more than one amount. Give each a clause of its own")
     multiple = _MULTIPLE.search(clause)
     if multiple and not (found and found[0]["unit"]):
         return Quantity(FACTOR, _MULTIPLES[multiple[1]])

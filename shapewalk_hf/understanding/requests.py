@@ -45,11 +45,3 @@ class Assign:
 
 
 Request = Turn | Hold | Toggle | Recount | Assign
-
-
-class Refusal(ValueError):
-    """Why something cannot be done, in words that follow "Cannot follow 'the clause': "."""
-
-
-class AlreadySo(Refusal):
-    """No fault where the instruction asks for something else as well."""

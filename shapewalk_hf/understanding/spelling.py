@@ -46,8 +46,12 @@ class Speller:
             dictionary,
         )
 
-    def __call__(self, text: str) -> str:
-        return re.sub(r"(?<![\w'])[a-z]{3,}(?![\w'])", lambda word: self._spelled(word[0]), text)
+    def __call__(self, text: str, own_words: Container[str]) -> str:
+        return re.sub(
+            r"(?<![\w'])[a-z]{3,}(?![\w'])",
+            lambda word: word[0] if word[0] in own_words else self._spelled(word[0]),
+            text,
+        )
 
     def _spelled(self, word: str) -> str:
         if word in self.known or word in self.dictionary:

@@ -14,7 +14,8 @@ from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.understanding.literal import noun_of
 from shapewalk_hf.understanding.meanings import Dial
 from shapewalk_hf.understanding.quantities import ANGLE, FACTOR, LENGTH, NUMBER, SHARE, Quantity
-from shapewalk_hf.understanding.requests import Refusal, Turn
+from shapewalk_hf.understanding.refusal import Refusal
+from shapewalk_hf.understanding.requests import Turn
 
 PLAIN_NOTCHES = 3.0  # When no word says how much.
 PLAIN_RATIO_NOTCHES = 4.5  # For an amount that is no length or angle.
