@@ -1,5 +1,6 @@
 """Chains that walk from one real shape to another."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -9,7 +10,8 @@ from scipy.spatial.distance import pdist
 
 from shapewalk_hf.data.anchors import Anchor
 from shapewalk_hf.data.walk import Walk
-from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.geometry.arrays import Bools, Floats
+from shapewalk_hf.language.intensity import BOUNDS, moved, notches
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.validity import valid_assembly
 
@@ -20,6 +22,7 @@ LARGEST_STEP = 3  # Related parameters in one edit.
 SINGLE_SHARE = 0.7  # Edits are merged to shorten a chain only while this share still changes one parameter.
 DERIVED_SHARE = 0.75
 JITTER = 0.1  # Of a derived anchor's amounts, relative to their values.
+PRINCIPAL_NOTCHES = 3.4
 ATTEMPTS = 300
 
 
@@ -78,7 +81,8 @@ class RealisticChains:
         shared = program.existing(start) & program.existing(goal)
         gap = np.abs(goal - start)
         unseen = program.continuous & (gap < 1.5 * program.limits[2]) & (gap < JUST_NOTICEABLE * np.abs(start))
-        differing = np.flatnonzero(shared & (gap > 0) & ~unseen).tolist()
+        later = self._principal(goal, program.existing(goal) & ~shared)
+        differing = np.flatnonzero(shared & (gap > 0) & ~unseen | later).tolist()
         pending = self._plan(differing, int(rng.integers(12, MOST_EDITS + 1)), rng)
         if not FEWEST_EDITS <= len(pending) <= MOST_EDITS:
             return None
@@ -86,17 +90,44 @@ class RealisticChains:
         walk, stuck = Walk(program, start), 0
         while pending:
             step = pending.pop(0)
-            if walk.step(step, goal) == "invalid":  # It may work once something else has changed.
+            if (rest := self._advance(walk, step, goal, later)) is None:  # It may work once something else has changed.
                 pending.append(step)
                 stuck += 1
             else:
-                stuck = 0
+                pending, stuck = pending + [rest] * bool(rest), 0
             if pending and stuck == len(pending):
                 pairs = (pair for pair in combinations(pending, 2) if walk.step(pair[0] + pair[1], goal) != "invalid")
                 if stuck > 4 or (together := next(pairs, None)) is None:
                     return None
                 pending, stuck = [step for step in pending if step not in together], 0
-        return walk.vectors if len(walk.vectors) > FEWEST_EDITS else None
+        return walk.vectors if FEWEST_EDITS < len(walk.vectors) <= MOST_EDITS + 1 else None
+
+    def _principal(self, goal: Floats, born: Bools) -> Bools:
+        """The amounts of new parts that get edits of their own."""
+        program, found = self.program, np.zeros(len(goal), bool)
+        for index in map(program.index, program.principal):
+            found[index] = (
+                born[index]
+                and abs(notches(program.parameters[index], program.defaults[index], goal[index])) > PRINCIPAL_NOTCHES
+            )
+        return found
+
+    def _advance(self, walk: Walk, step: list[int], goal: Floats, later: Bools) -> list[int] | None:
+        """Takes a step, halving any change that is larger than words can say. Gives what is left of it, or `None`."""
+        program, last = self.program, walk.vectors[-1]
+        exists, halved, nearer = program.existing(last), [], goal.copy()
+        if not exists[step].all():
+            return None
+        for index in step:
+            parameter = program.parameters[index]
+            if program.continuous[index] and abs(distance := notches(parameter, last[index], goal[index])) > BOUNDS[-1]:
+                halfway = moved(parameter, last[index], distance / math.ceil(abs(distance) / BOUNDS[-1]))
+                nearer[index] = min(parameter.grid, key=lambda number: abs(number - halfway))
+                halved.append(index)
+        outcome = walk.step(step, np.where(later & ~exists, program.defaults, nearer))
+        if outcome == "invalid" and not program.continuous[step[0]] and (later & ~exists).any():
+            outcome = walk.step(step, nearer)
+        return None if outcome == "invalid" else [index for index in halved if walk.vectors[-1][index] != last[index]]
 
     def _plan(self, differing: list[int], wanted: int, rng: np.random.Generator) -> list[list[int]]:
         """The parameters of each edit, in random order. Related amounts share one while there are too many."""

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from shapewalk_hf.programs.parameters import Amount, Count, Length, Parameter
 
 STRONGEST = 9
-BOUNDS = (1.2, 2.3, 3.4, 4.6, 6.1, 8.1, 11.0, 15.0)  # The most notches of intensities 1 to 8.
+BOUNDS = (0.8, 1.2, 2.3, 3.4, 4.6, 6.1, 8.1, 11.0, 15.0, 19.0)  # Intensity i runs from notch bound i - 1 to bound i.
 FEWEST_NOTCHES = 16  # In a whole range.
 LARGEST_RATIO = 1.1
 
@@ -31,7 +31,11 @@ def intensity_of(parameter: Parameter, before: float, after: float) -> int:
     """A change of kind is the strongest."""
     if not isinstance(parameter, Amount | Count):
         return STRONGEST
-    return 1 + bisect_left(BOUNDS, abs(notches(parameter, before, after)))
+    return 1 + bisect_left(BOUNDS[1:-1], abs(notches(parameter, before, after)))
+
+
+def typical_notches(intensity: int) -> float:
+    return math.sqrt(BOUNDS[intensity - 1] * BOUNDS[intensity])
 
 
 def _notch(parameter: Parameter) -> float:

@@ -53,6 +53,8 @@ class Program:
         guesses: Rough parameter values, measured on an upright (N, 3) cloud that stands on the origin.
             Without them, fitting starts from the default shape.
         synonyms: Other words for those in the parameters' vocabulary.
+        principal: Amounts that change a part so much that "add it" would not describe the result. In a realistic
+            chain the part arrives without them, and they follow as edits of their own.
         doubt: How much a fit must gain to use these values, where a plainer reading would often be the true one.
         rarity: What counts against the category, where another explains a source as well. It is given the source's
             width over its height and, if that is known, its width in metres.
@@ -72,6 +74,7 @@ class Program:
     rules: Callable[[Values], Iterable[str]] = lambda values: ()
     apart: Sequence[tuple[str, str]] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
+    principal: Sequence[str] = ()
     doubt: Callable[[Values], float] = lambda values: 0.0
     rarity: Callable[[Values, float, float | None], float] = lambda values, squatness, width: 0.0
     misleading: Callable[[Values, Values], Iterable[str]] = lambda before, after: ()

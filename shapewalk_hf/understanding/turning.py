@@ -1,6 +1,5 @@
 """Turning a dial: by a word of degree, or until a measure has exactly the amount asked for."""
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from shapewalk_hf.geometry.arrays import Floats
-from shapewalk_hf.language.intensity import BOUNDS, is_size, moved, notches
+from shapewalk_hf.language.intensity import is_size, moved, notches, typical_notches
 from shapewalk_hf.programs.parameters import Amount, Angle, Length
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.understanding.literal import noun_of
@@ -125,8 +124,7 @@ def turned(turn: Turn, knob: Knob, restraint: float = 1.0) -> Shape:
     if turn.intensity is None:
         distance = PLAIN_NOTCHES if first.unit else PLAIN_RATIO_NOTCHES
     else:
-        bounds = (0.8, *BOUNDS, 20.0)
-        distance = math.sqrt(bounds[turn.intensity - 1] * bounds[turn.intensity])
+        distance = typical_notches(turn.intensity)
     if first.name.endswith("roundness"):
         distance = max(distance * (1 if turn.intensity else 2), notches(first, 0, LEAST_ROUNDING))
     return knob.at(turn.sign * distance * restraint, turn.rests)

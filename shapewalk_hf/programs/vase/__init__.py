@@ -152,6 +152,7 @@ VASE = Program(
     styles=STYLES,
     guesses=guesses,
     rules=rules,
+    principal=("neck_length", "mouth_width", "foot_height", "foot_width", "handle_reach"),
     misleading=misleading,
     singles=lambda p: ["the handles"] if p.handle_count == 1 else [],
     apart=(("handle/", "handle/"),),
