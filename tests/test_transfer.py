@@ -77,6 +77,19 @@ def test_removing_the_back_cuts_through_the_posts_and_closes_them(welded):
     assert section_area(stool, 0.2) == pytest.approx(4 * 0.04**2, rel=0.01)
 
 
+def test_a_leg_that_ends_under_the_apron_stays_against_it():
+    legs = [block((x - 0.02, x + 0.02), (0, 0.33), (z - 0.02, z + 0.02)) for x in (-0.2, 0.2) for z in (-0.2, 0.2)]
+    mesh = trimesh.util.concatenate([*legs, block((-0.22, 0.22), (0.33, 0.45), (-0.22, 0.22))])
+    stool = CHAIR.replace(has_back=False, has_apron=True, apron_height=0.085, apron_inset=0.0)
+    heights = posed(rig_for(mesh, stool), seat_height=0.75).vertices[:, 1]
+    assert heights[:32].max() == pytest.approx(heights[32:].min(), abs=0.003)
+
+
+def test_a_cut_that_would_leave_a_piece_in_the_air_is_noticed():
+    assert not rig_for(carpenters_chair(False)).falls_apart(CHAIR.replace(has_back=False))
+    assert rig_for(carpenters_chair(False)).falls_apart(CHAIR.replace(back_frame="none"))
+
+
 def test_a_part_is_rebuilt_only_where_it_has_too_few_vertices_to_follow():
     coarse, bowed = carpenters_chair(False), CHAIR.replace(leg_bow=0.06)
     fine = trimesh.Trimesh(*trimesh.remesh.subdivide_to_size(coarse.vertices, coarse.faces, 0.04))

@@ -121,7 +121,7 @@ def test_words_of_degree_are_in_order_and_opposites_cancel(editor):
     [
         (CHAIR, "make it out of marble", "not a change of shape.*Try '"),
         (CHAIR, "widen the seat and dye it green", "dye it green"),
-        (CHAIR, "lengthen the arms", "no arm.*Add the part first"),
+        (CHAIR, "lengthen the arms", "no armrest length.*'add armrests on posts' first"),
         (CHAIR, "shorten the left front leg", "on its own"),
         (CHAIR, "raise the seat by 2 metres", "245 cm. It can be 11 to 91 cm"),
         (CHAIR, "raise the seat to 30 cm", "45 cm now"),

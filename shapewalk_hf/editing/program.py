@@ -40,12 +40,7 @@ class ProgramShapeEditor(ShapeEditor):
         def follow(instruction: str) -> str:
             nonlocal shape
             edited = follower.follow(self.reader.tidied(checked_instruction(instruction), shape.program), shape)
-            understood = _told(rig, shape, edited)
-            if not rig.differs(shape, edited):
-                raise ValueError(
-                    f"Cannot follow {instruction!r}: the fit has that part ({understood}), "
-                    "but the mesh has nothing there. Correct the fit, or edit another part."
-                )
+            understood = _carried_over(rig, shape, edited, f"follow {instruction!r}")
             shape = edited
             return understood
 
@@ -58,13 +53,17 @@ class ProgramShapeEditor(ShapeEditor):
         shape = start.shape.replace(**params)
         if problems := shape.problems():
             raise ValueError(f"Cannot set {', '.join(params)} like that: {problems[0]}.")
-        step = Step(
-            ", ".join(f"{name}={value}" for name, value in params.items()),
-            _told(start.rig, start.shape, shape),
-        )
+        settings = ", ".join(f"{name}={value}" for name, value in params.items())
+        step = Step(settings, _carried_over(start.rig, start.shape, shape, f"set {settings}"))
         return replace(start, shape=shape, steps=(step,))
 
 
-def _told(rig: Rig, before: Shape, after: Shape) -> str:
+def _carried_over(rig: Rig, before: Shape, after: Shape, action: str) -> str:
+    """What changes, once it is sure that the mesh can follow."""
+    told, advice = summary(before, after, rig.fit.true_size), "The fit is poor there: correct it, or edit another part."
+    if not rig.differs(before, after):
+        raise ValueError(f"Cannot {action}: the fit has that part ({told}), but the mesh has nothing there. {advice}")
+    if rig.falls_apart(after):
+        raise ValueError(f"Cannot {action}: that change ({told}) would leave a piece hanging in the air. {advice}")
     rebuilt = " and ".join(sorted(rig.rebuilt(after) - rig.rebuilt(before)))
-    return summary(before, after, rig.fit.true_size) + f" ({rebuilt} rebuilt: too few vertices to bend)" * bool(rebuilt)
+    return told + f" ({rebuilt} rebuilt: too few vertices to bend)" * bool(rebuilt)

@@ -82,9 +82,8 @@ def _every_change_shows(start: ProgramResult, shape: Shape) -> bool:
     before, after = start.shape.to_vector(), shape.to_vector()
     changes = Edit.between(shape.program, before, after).changes
     undone = (shape.replace(**{change.parameter.name: change.values[0]}) for change in changes)
-    return all(looks_different(other.assembly, shape.assembly) for other in undone) and start.rig.differs(
-        start.shape, shape
-    )
+    shows = all(looks_different(other.assembly, shape.assembly) for other in undone)
+    return shows and start.rig.differs(start.shape, shape) and not start.rig.falls_apart(shape)
 
 
 def write_variants(

@@ -4,10 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import label
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from shapewalk_hf.geometry.arrays import Floats, Ints
+from shapewalk_hf.geometry.sampling import sample_surface
 
 WELD = 1e-6  # In diagonals.
 
@@ -53,3 +55,13 @@ def components(count: int, pairs: Ints) -> Ints:
     """A number for each of `count` things, shared by those that (N, 2) pairs link."""
     graph = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), shape=(count, count))
     return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
+
+
+def loose_share(vertices: Floats, faces: Ints) -> float:
+    """The share of a surface that does not touch its largest piece, to within about a fiftieth of its diagonal."""
+    points = sample_surface(vertices, faces, 20_000, np.random.default_rng(0)).on(vertices, faces).T.copy()
+    points -= points.min(axis=1, keepdims=True)
+    cells = (points * (64 / np.linalg.norm(points.max(axis=1)))).astype(int)
+    filled = np.zeros(cells.max(axis=1) + 1, bool)
+    filled[*cells] = True
+    return float(1 - np.bincount(label(filled, np.ones((3, 3, 3)))[0][*cells]).max() / cells.shape[1])

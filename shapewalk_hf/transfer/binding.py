@@ -10,6 +10,7 @@ from shapewalk_hf.geometry.closest import Nearest, PartIndex, nearest_parts
 from shapewalk_hf.geometry.normals import area_normals
 from shapewalk_hf.geometry.sampling import SurfacePoints, sample_surface
 from shapewalk_hf.geometry.topology import Joins, components, diagonal, welded
+from shapewalk_hf.transfer.joints import Joints
 from shapewalk_hf.transfer.membership import Membership, odds_of_belonging
 from shapewalk_hf.transfer.warp import Warp
 
@@ -44,6 +45,7 @@ class Binding:
         self.membership.weigh(self.objects, self.odds)
         self.part_areas = self.membership.areas(self.areas, self.objects, count).sum(axis=0)
         self.warp = Warp(assembly, self.vertices, self.membership)
+        self.joints = Joints(self.vertices, self.faces, self.objects, self.samples, self.size)
 
     @cached_property
     def joins(self) -> Joins:

@@ -17,6 +17,7 @@ from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.correspondence import twins
 from shapewalk_hf.geometry.normals import area_normals
 from shapewalk_hf.geometry.sampling import sample_surface
+from shapewalk_hf.geometry.topology import loose_share
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.transfer.attachment import Attached, attached
 from shapewalk_hf.transfer.binding import Binding
@@ -25,6 +26,8 @@ from shapewalk_hf.transfer.rebuilding import rebuilt_parts
 from shapewalk_hf.transfer.removal import Cut, cut_out, with_middles
 
 LEAST_MOTION = 1e-5  # In diagonals.
+MOST_LOOSE = 0.01  # Of the surface.
+REMNANT = 0.3  # Of a part's area.
 
 
 class Posed(NamedTuple):
@@ -66,6 +69,21 @@ class Rig:
             before.to_vector(), after.to_vector(), 0, 1e-3
         )
 
+    def falls_apart(self, shape: Shape) -> bool:
+        """Would taking out or adding parts leave a piece hanging in the air?"""
+        revision, faces = self.posed(shape).revision, self.document.faces
+        if faces is None or (revision.kept.all() and not len(revision.patch.faces)):
+            return False
+        return (
+            loose_share(revision.vertices, np.concatenate([faces[revision.kept], revision.patch.faces]))
+            > self._looseness + MOST_LOOSE
+        )
+
+    @cached_property
+    def _looseness(self) -> float:
+        assert self.document.faces is not None
+        return loose_share(self.document.vertices, self.document.faces)
+
     def rebuilt(self, shape: Shape) -> set[str]:
         """The labels of the parts that have too few vertices to take this shape, and are replaced."""
         flags = rebuilt_parts(self.binding, self.fit.shape, shape)
@@ -82,7 +100,8 @@ class Rig:
     def _posed(self, shape: Shape) -> Posed:
         binding, original, linear = self.binding, self.document.vertices, self.fit.transform[:3, :3]
         target, lost, new = self._correspondence(shape)
-        motion = binding.warp.motion(target)
+        motion = binding.joints.closed(binding.warp.motion(target))
+        lost, new = self._with_remnants(shape, lost, new)
         kept, patch, halved = self._cut(lost.tobytes())
         vertices, labels = with_middles(binding.vertices + motion, halved), np.full(len(patch.faces), -1)
         if new.any():
@@ -125,6 +144,20 @@ class Rig:
                 vertices[:], lost[part], new[twin] = theirs, False, False
         return target, lost, new
 
+    def _with_remnants(self, shape: Shape, lost: Bools, new: Bools) -> tuple[Bools, Bools]:
+        """Where a part is replaced, one beside it of which the mesh has little left is built anew with it."""
+        binding, base, now = self.binding, self.base, shape.assembly
+        labels, twin = self._labels(base), twins(base.names, now.names)
+        beside = ~lost & np.isin(labels, labels[lost]) & np.isin(labels, self._labels(now)[new])
+        if not beside.any() or binding.is_cloud:
+            return lost, new
+        kept, patch, _ = self._cut(lost.tobytes())
+        standing = kept | np.isin(np.arange(len(kept)), patch.donors[~patch.fresh])
+        left = np.bincount(binding.face_parts, binding.areas * standing, len(lost))
+        whole = np.add.reduceat(np.linalg.norm(area_normals(base.vertices, base.faces), axis=1), base.face_starts[:-1])
+        remnants = beside & (left < REMNANT * whole)
+        return lost | remnants, new | np.isin(np.arange(len(new)), twin[remnants])
+
     def _cut_out(self, flags: bytes) -> Cut:
         lost, binding = np.frombuffer(flags, bool), self.binding
         if lost.any() and not binding.is_cloud:
@@ -148,6 +181,9 @@ class ExactRig(Rig):
 
     def differs(self, before: Shape, after: Shape) -> bool:
         return True
+
+    def falls_apart(self, shape: Shape) -> bool:
+        return False
 
     def rebuilt(self, shape: Shape) -> set[str]:
         return set()

@@ -59,6 +59,8 @@ class Clause:
 
     @property
     def is_background(self) -> bool:
+        if re.fullmatch(r"not \w+", self.text):  # As in "square, not round".
+            return True
         if self.literal or self.frame.direction == "keep" or self.only_names:
             return False
         if self.chance < LIKELY and not self.fragment.commands:
@@ -87,6 +89,9 @@ def _read(fragment: Fragment, shape: Shape, reader: Reader) -> list[Clause]:
     (whole,) = read(fragment.text)
     if whole.literal:
         return [whole]
+    if whole.chance < CLEAR and whole.frame.subject == UNSAID and len(whole.text.split()) <= 2:
+        (fuller,) = read(f"make it {whole.text}")  # A word alone gives the reader little to go on.
+        whole.readings = fuller.readings if fuller.chance > CLEAR else whole.readings
     if swap := swap_in(whole.text):
         new, old = read(swap[0] if whole.text.startswith(swap[0]) else f"add {swap[0]}", f"remove {swap[1]}")
         if new.frame.attribute in ("presence", UNSAID) and new.frame.subject not in (
@@ -94,7 +99,8 @@ def _read(fragment: Fragment, shape: Shape, reader: Reader) -> list[Clause]:
             "whole",
             old.frame.subject,
         ):
-            new.readings, old.optional = [(Frame(new.frame.subject, "presence", "more"), new.chance)], True
+            new.readings = [(Frame(frame.subject, "presence", "more"), chance) for frame, chance in new.readings]
+            old.optional = True
             return [new, old] if old.frame[1:] == ("presence", "less") else [new]
     if parts := halves(whole.text):
         first, second = read(*parts)

@@ -7,7 +7,9 @@ from itertools import islice, product
 
 import numpy as np
 
+from shapewalk_hf.language.edits import Change
 from shapewalk_hf.language.phrasebook import phrasebook
+from shapewalk_hf.language.templates import templates
 from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.sampling import random_style, styled_vector
 from shapewalk_hf.programs.shape import Shape
@@ -88,7 +90,11 @@ class Follower:
         if isinstance(request, Assign):
             result = self._with(shape, request.values)
             if result == shape:
-                raise AlreadySo("it is like that already")
+                raise AlreadySo(
+                    f"this {shape.category} does not have that"
+                    if {False, "none"} & {*request.values.values()}
+                    else "it has that already"
+                )
             return result
         if isinstance(request, Toggle):
             return self._toggled(request, shape)
@@ -217,10 +223,18 @@ def _stand_in(name: str, shape: Shape) -> str | None:
 
 
 def _missing(shape: Shape, name: str) -> Refusal:
-    program = shape.program
-    index = program.index(name)
-    lacks = f"this {shape.category} has no {program.parameters[index].group} to change"
-    return Refusal(f"{lacks}: that needs one whose {program.requirement(index)}. Add the part first")
+    """Names the first step towards a parameter that does not exist."""
+    program, vector = shape.program, shape.to_vector()
+    index, exists = program.index(name), program.existing(vector)
+    while not exists[index]:
+        index, allowed = next(
+            (parent, numbers)
+            for parent, numbers in program.conditions[index]
+            if not exists[parent] or vector[parent] not in numbers
+        )
+    step = templates(Change(program.parameters[index], vector[index], min(allowed)))[0]
+    what = noun_of(program.parameters[program.index(name)])
+    return Refusal(f"this {shape.category} has no {what} to change. Say {step!r} first")
 
 
 def _merged(earlier: Request, later: Request, shape: Shape) -> Request | None:

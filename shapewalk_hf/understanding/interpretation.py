@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from shapewalk_hf.language.intensity import STRONGEST
 from shapewalk_hf.language.phrasebook import phrasebook
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.understanding import quantities
@@ -17,6 +18,9 @@ from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Request, 
 
 SURE = 0.6
 SIGNS = {"more": 1, "less": -1, "set": 0, UNSAID: 0}
+_OUTRIGHT = re.compile(
+    r"(?<!more )(?<!less )(?<!too )(?<!as )\b(round|circular|oval|square|rectangular)\b(?! (off|out|the)\b)"
+)
 RESTING = {"curve", "arch", "lean", "taper", "splay"}  # Less of these means nearer to none.
 
 
@@ -49,7 +53,7 @@ def _gist(outcome: Request | Refusal | None, shape: Shape) -> object:
             (name for name in outcome.dial.names.split() if name.lstrip("-") in shape.existing_params), None
         ), stated or outcome.sign
     if isinstance(outcome, Toggle | Recount) and not shape.existing_params.get(outcome.feature.count):
-        return outcome.feature, outcome.on if isinstance(outcome, Toggle) else outcome.sign >= 0
+        return repr(outcome.feature), outcome.on if isinstance(outcome, Toggle) else outcome.sign >= 0
     return repr(outcome)
 
 
@@ -57,10 +61,14 @@ def _request(frame: Frame, clause: Clause, shape: Shape) -> Request | None:
     meanings, (subject, attribute, direction) = meanings_of(shape.category), frame
     subject, quantity = "whole" if subject == UNSAID else subject, quantities.quantity_in(clause.amounts)
     dial, name = meanings.dial(subject, attribute), subject.replace("_", " ")
+    if (attribute, direction) == (UNSAID, UNSAID) and subject in meanings.features:
+        frame = Frame(subject, attribute := "presence", direction := "more")
     if direction == "keep" or attribute == ASIDE:
         return Hold(dial) if dial else None
     if attribute in (OTHER, UNSAID) or (attribute == "presence" and direction == UNSAID):
         raise Refusal(f"it is not a change of shape that can be made. Try {_examples(clause, shape)}")
+    if subject == "whole" and attribute in ("presence", "count"):
+        raise Refusal(f"it does not say which part to add or remove. Try {_examples(clause, shape)}")
     if subject not in meanings.subjects:
         parts = ", ".join(shape.program.labels)
         problem = (
@@ -91,7 +99,9 @@ def _request(frame: Frame, clause: Clause, shape: Shape) -> Request | None:
         squarish = sign < 0 or shape.params["body_roundness"] != 1
         dial = replace(dial, names="body_roundness") if squarish else dial
     sign *= -1 if attribute == "shortness" else 1
-    return Turn(dial, sign, quantity, quantities.intensity_in(clause.amounts), attribute in RESTING)
+    outright = attribute == "roundness" and _OUTRIGHT.search(clause.amounts)
+    intensity = quantities.intensity_in(clause.amounts) or (STRONGEST if outright else None)
+    return Turn(dial, sign, quantity, intensity, attribute in RESTING)
 
 
 def _counted(frame: Frame, toggle: Toggle, quantity: Quantity | None, text: str) -> Request:
