@@ -30,6 +30,11 @@ def writing(path: PathLike) -> Iterator[Path]:
         shutil.rmtree(scratch)
 
 
+def check_not_source(path: PathLike, source: PathLike | None, allowed: bool) -> None:
+    if not allowed and source and Path(path).exists() and Path(source).exists() and Path(path).samefile(source):
+        raise ValueError(f"Cannot write {path}: that is the input. Choose another name.")
+
+
 def write_json(path: PathLike, kind: str, content: Mapping[str, Any]) -> None:
     document = {"format": f"shapewalk/{kind}", "version": FORMAT_VERSION, **content}
     with writing(path) as scratch:

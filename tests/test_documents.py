@@ -8,6 +8,7 @@ from PIL import Image
 
 from shapewalk_hf.documents.formats import WRITTEN_SUFFIXES, document_of, read_document, save_document
 from shapewalk_hf.documents.revision import Patch, Revision
+from shapewalk_hf.geometry.files import write_points
 from shapewalk_hf.geometry.normals import area_normals
 from shapewalk_hf.geometry.polygons import spanned
 
@@ -108,6 +109,27 @@ def test_materials_travel_with_an_obj_but_nothing_outside_its_folder_is_read(obj
 def test_an_obj_reads_the_same_however_it_was_saved(obj, saved, tmp_path):
     (tmp_path / "other é.OBJ").write_bytes(saved)
     assert triangles(read_document(tmp_path / "other é.OBJ").surface) == triangles(obj.surface)
+
+
+def test_an_obj_keeps_its_objects_and_materials_as_a_glb(obj, tmp_path):
+    save_document(tmp_path / "out.glb", obj, obj.unchanged)
+    materials = {
+        mesh.visual.material.name: mesh.visual.material
+        for mesh in trimesh.load_scene(tmp_path / "out.glb").geometry.values()
+        if mesh.visual.kind == "texture"
+    }
+    assert len(tree_of(tmp_path / "out.glb")["meshes"]) == 2
+    assert materials["wood"].baseColorTexture.size == (2, 2)
+
+
+@pytest.mark.parametrize("suffix", [".ply", ".xyz", ".npy"])
+def test_a_cloud_keeps_its_other_columns(suffix, tmp_path):
+    table = np.random.default_rng(0).random((70, 5)).round(6)
+    write_points(path := tmp_path / f"in{suffix}", table[:, :3], {"nx": table[:, 3], "heat": table[:, 4]})
+    cloud = read_document(path)
+    save_document(tmp_path / f"out{suffix}", cloud, moved(cloud, slice(None), 1))
+    again = read_document(tmp_path / f"out{suffix}")
+    assert np.allclose(np.column_stack([again.vertices - 1, *again.columns.values()]), table)
 
 
 def test_a_concave_polygon_is_not_filled_in(tmp_path):

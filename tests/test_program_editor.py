@@ -94,6 +94,8 @@ def test_the_input_is_overwritten_only_when_asked(editor, fitted, path, tmp_path
     result = editor.set(Fit.load(tmp_path / "fit.json", copy), back_lean=20.0)
     with pytest.raises(ValueError, match="that is the input"):
         result.save(copy)
+    with pytest.raises(ValueError, match="that is the input"):
+        result.fit.save(copy)
     assert copy.read_bytes() == path.read_bytes()
     result.save(copy, overwrite_source=True)
     assert copy.read_bytes() != path.read_bytes()

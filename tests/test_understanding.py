@@ -92,6 +92,37 @@ def test_the_corpus_and_the_bundled_reader_have_the_current_labels(editor):
         (CHAIR, "raise the seat 5 cm but keep the overall height the same", {"seat_height": 0.5, "back_height": 0.39}),
         (CHAIR, "set seat_taper to 0.2", {"seat_taper": 0.2}),
         (TABLE, "I need it 30 cm longer so that six can sit at it", {"top_width": 1.5}),
+        (
+            TABLE,
+            "make it 180 cm long, 90 cm wide and 70 cm high",
+            {"top_width": 1.8, "top_depth": 0.9, "top_height": 0.7},
+        ),
+        (TABLE, "make it 140 x 60 cm", {"top_width": 1.4, "top_depth": 0.6}),
+        (
+            TABLE,
+            "make it round, 1 m in diameter",
+            {"top_width": 1, "top_depth": 1, "top_roundness": 1, "top_front_roundness": 1},
+        ),
+        (TABLE, "add two drawers on the left", {"drawers": "left"}),
+        (CHAIR, "make the seat wider and deeper by 5 cm", {"seat_width": 0.49, "seat_depth": 0.49}),
+        (CHAIR, "make the seat 10% wider and deeper", {"seat_width": 0.484, "seat_depth": 0.484}),
+        (CHAIR, "widen the seat by 2 cm on each side", {"seat_width": 0.48}),
+        (CHAIR, "recline it 10 degrees", {"back_lean": 16.0}),
+        (CHAIR, "the seat is 45 cm high, make it 50 cm", {"seat_height": 0.5}),
+        (CHAIR.replace(slat_count=6), "remove every other slat", {"slat_count": 3}),
+        (CHAIR.replace(back_fill="rails"), "one more slat", {"rail_count": 3}),
+        (CHAIR.replace(arms="loop"), "remove the backrest", {"has_back": False, "arms": "none"}),
+        (
+            CHAIR.replace(stretchers="h"),
+            "thicken the legs and stretchers by 50%",
+            {"leg_thickness": 0.054, "stretcher_thickness": 0.027},
+        ),
+        (
+            CHAIR.replace(arms="post", stretchers="h"),
+            "remove the arms and stretchers",
+            {"arms": "none", "stretchers": "none"},
+        ),
+        (TABLE, "table height 80 cm", {"top_height": 0.8}),
         (VASE, "stick a handle on", {"handle_count": 1}),
         (VASE.replace(handle_count=3), "remove a handle", {"handle_count": 2}),
     ],
@@ -106,6 +137,19 @@ def test_an_exact_size_is_that_of_the_whole_object(editor, shape, word, axis):
     ratios = editor.edit(shape, f"make it 15% {word}").shape.mesh().extents / shape.mesh().extents
     assert ratios[axis] == pytest.approx(1.15, abs=1e-3)
     assert ratios[1 - axis] == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "text", ["make everything thicker except the legs", "make it taller but keep the legs the same"]
+)
+def test_a_change_of_the_whole_spares_what_is_to_stay(editor, text):
+    changed = changes(editor, CHAIR, text)
+    assert changed
+    assert not {"leg_thickness", "seat_height"} & changed.keys()
+
+
+def test_what_a_new_part_was_given_is_said_back(editor):
+    assert editor.edit(TABLE, "add two shelves").steps[0].understood == "add a shelf, 2 shelves"
 
 
 def test_words_of_degree_are_in_order_and_opposites_cancel(editor):
@@ -129,6 +173,14 @@ def test_words_of_degree_are_in_order_and_opposites_cancel(editor):
         (CHAIR, "give it twelve slats", "3 to 8"),
         (CHAIR, "don't make it any wider", "no change"),
         (CHAIR, "give it a backrest", "already"),
+        (CHAIR.replace(arms="solid"), "add armrests", "already"),
+        (CHAIR.replace(stretchers="h"), "remove one stretcher", "together|fixed"),
+        (CHAIR, "shorten two legs", "all together|on its own"),
+        (CHAIR, "make it wider without changing the seat", "what is to stay"),
+        (CHAIR, "make the seat as wide as it is deep", "Give an amount"),
+        (CHAIR, "make the seat wider at the front", "all over"),
+        (TABLE.replace(top_height=0.9), "make it twice as big", "limit|It can be"),
+        (TABLE, "add a glass shelf", "materials|not a change of shape"),
         (TABLE, "stick some armrests on", "a table has no arms"),
         (VASE, "", "some words"),
     ],

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from typer import Option
 
+from shapewalk_hf.storage import check_not_source
+
 Category = Annotated[str | None, Option(help="What kind of shape it is. Worked out if not given.")]
 Up = Annotated[str | None, Option(help="Its upward axis, such as +z. Worked out if not given.")]
 Front = Annotated[str | None, Option(help="The axis that it faces, such as -y. Worked out if not given.")]
@@ -41,8 +43,7 @@ def check_output(output: Path, source: Path | None, suffixes: tuple[str, ...]) -
     from shapewalk_hf.geometry.files import check_suffix
 
     check_suffix(output, suffixes)
-    if source and output.exists() and source.exists() and output.samefile(source):
-        raise ValueError(f"Cannot write {output}: that is the input. Choose another name.")
+    check_not_source(output, source, False)
 
 
 def fitted_source(source: Any, saved: Path | None, options: dict[str, str | None]) -> Any:

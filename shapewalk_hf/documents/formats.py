@@ -3,19 +3,23 @@
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from shapewalk_hf.documents.clouds import CloudDocument, read_table
 from shapewalk_hf.documents.document import Document
 from shapewalk_hf.documents.gltf import GltfDocument
 from shapewalk_hf.documents.obj import ObjDocument
 from shapewalk_hf.documents.revision import Revision
-from shapewalk_hf.documents.scenes import CloudDocument, SceneDocument, write_flat
+from shapewalk_hf.documents.scenes import SceneDocument, ply_columns, write_flat
 from shapewalk_hf.errors import one_line
 from shapewalk_hf.geometry.files import MESH_SUFFIXES, POINT_SUFFIXES, Surface, check_suffix, write_geometry
 from shapewalk_hf.geometry.neighbours import as_cloud
 from shapewalk_hf.storage import PathLike
+
+if TYPE_CHECKING:
+    from trimesh import Scene
 
 READ_SUFFIXES = (*MESH_SUFFIXES, ".gltf", ".dae", ".xyz", ".npy")
 WRITTEN_SUFFIXES = (*MESH_SUFFIXES, ".gltf", *POINT_SUFFIXES)
@@ -26,22 +30,30 @@ def read_document(path: PathLike) -> Document:
     path = Path(path)
     suffix = path.suffix.lower()
     if not path.is_file():
-        raise FileNotFoundError(f"Cannot read {path}: there is no such file.")
+        raise FileNotFoundError(
+            f"Cannot read {path}: {'it is a folder' if path.is_dir() else 'there is no such file'}."
+        )
     if suffix not in READ_SUFFIXES:
         raise ValueError(f"Cannot read {path}: convert it to one of {', '.join(READ_SUFFIXES)}.")
     try:
         document = _parsed(path, suffix)
+    except (OSError, MemoryError):
+        raise
     except Exception as error:  # Parsers fail in every way on a damaged file.
-        raise ValueError(f"Cannot read {path} as a {suffix} file: {one_line(error).rstrip('.')}.") from error
+        cause = (
+            one_line(error).rstrip(".") if type(error) is ValueError else "it is damaged or cut short. Export it again"
+        )
+        raise ValueError(f"Cannot read {path} as a {suffix} file: {cause}.") from error
     document.surface  # noqa: B018 (checks it)
     return document
 
 
 def _parsed(path: Path, suffix: str) -> Document:
-    if suffix in (".npy", ".xyz"):
-        return CloudDocument(
-            np.load(path, allow_pickle=False).astype(np.float64) if suffix == ".npy" else _rows(path), path
-        )
+    if suffix == ".npy":
+        with path.open("rb") as file:
+            return CloudDocument.of_table(np.lib.format.read_array(file).astype(np.float64), path)
+    if suffix == ".xyz":
+        return CloudDocument.of_table(read_table(path), path)
     if suffix in (".obj", ".glb", ".gltf"):
         document = ObjDocument(path) if suffix == ".obj" else GltfDocument(path)
         return document if document.faces is not None else CloudDocument(document.vertices, path)
@@ -59,20 +71,6 @@ def _parsed(path: Path, suffix: str) -> Document:
     return loaded
 
 
-def _rows(path: Path) -> np.ndarray:
-    """The first three columns, between spaces, commas or semicolons. Lines of words or of one count are headers."""
-    points = []
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
-        spaced = ";" in line or len(line.replace(", ", ",").split()) >= 3  # Then a comma can only be a decimal one.
-        cells = (line.replace(",", ".") if spaced else line).translate({ord(mark): " " for mark in ',;"'}).split()
-        try:
-            points.append((float(cells[0]), float(cells[1]), float(cells[2])))
-        except (ValueError, IndexError):
-            if points and cells and not cells[0].startswith(("#", "//")):
-                raise ValueError(f"line {number} needs three numbers") from None
-    return np.array(points).reshape(-1, 3)
-
-
 def document_of(geometry: Any, path: Path | None = None) -> Document:
     """Of a `Trimesh`, `Scene`, `PointCloud` or (N, 3) array. Later changes to that do not reach it."""
     parts = geometry.dump() if hasattr(geometry, "graph") else [geometry]
@@ -86,8 +84,10 @@ def document_of(geometry: Any, path: Path | None = None) -> Document:
         kinds = "a Shape, a path, a Trimesh, a Scene or (N, 3) points"
         raise ValueError(f"Cannot use a {type(geometry).__name__} as a shape: give {kinds}.") from None
     points = np.concatenate([np.empty((0, 3)), *(as_cloud(cloud, "the points") for cloud in clouds if cloud.size)])
-    colours = getattr(parts[0], "colors", ()) if parts else ()
-    return CloudDocument(points, path, np.array(colours) if len(points) and len(colours) == len(points) else None)
+    columns = ply_columns(parts[0]) if len(parts) == 1 else {}
+    if len(parts) == 1 and not columns and len(colours := getattr(parts[0], "colors", ())) == len(points) > 0:
+        columns = dict(zip(("red", "green", "blue", "alpha"), np.array(colours).T, strict=False))
+    return CloudDocument(points, path, columns)
 
 
 def read_surface(path: PathLike) -> Surface:
@@ -105,6 +105,25 @@ def save_document(path: PathLike, document: Document, revision: Revision) -> Non
         write_geometry(path, document.revised_surface(revision).points(SAVED_POINTS, np.random.default_rng(0)))
     else:
         with TemporaryDirectory() as scratch:
-            document.scene(revision).export(between := Path(scratch, "mesh.obj" if suffix == ".obj" else "mesh.glb"))
+            between = Path(scratch, "mesh.obj" if suffix == ".obj" else "mesh.glb")
+            _with_plain_materials(document.scene(revision), suffix).export(between)
             converted = read_document(between)
             converted.write(path, converted.unchanged)
+
+
+def _with_plain_materials(scene: "Scene", suffix: str) -> "Scene":
+    """trimesh would grey a texture that has no colour beside it, and lose a material's name and opacity."""
+    from trimesh.visual.material import PBRMaterial, SimpleMaterial
+
+    for mesh in scene.geometry.values():
+        material = getattr(getattr(mesh, "visual", None), "material", None)
+        if isinstance(material, PBRMaterial) and material.baseColorFactor is None:
+            mesh.visual.material = material.copy()
+            mesh.visual.material.baseColorFactor = (255, 255, 255, 255)
+        elif isinstance(material, SimpleMaterial) and suffix != ".obj":
+            opacity, converted = float(np.ravel(material.kwargs.get("d", 1))[0]), material.to_pbr()
+            converted.name, converted.metallicFactor = material.name, 0.0
+            converted.baseColorFactor = (*material.diffuse[:3].tolist(), round(255 * opacity))
+            converted.alphaMode = "BLEND" if opacity < 1 else None
+            mesh.visual.material = converted
+    return scene

@@ -4,6 +4,8 @@ import codecs
 import re
 from collections import defaultdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from shapewalk_hf.geometry.normals import turned_normals
 from shapewalk_hf.geometry.polygons import triangulated
 from shapewalk_hf.geometry.topology import distinct_rows
 from shapewalk_hf.storage import writing
+
+if TYPE_CHECKING:
+    from trimesh import Scene
 
 KINDS = (b"v", b"vt", b"vn")  # In the order in which a corner names them.
 WIDTHS = (3, 2, 3)
@@ -86,6 +91,17 @@ class ObjDocument(Document):
             lines[line] = carried_library(self, self.lines[line], path.parent)
         with writing(path) as scratch:
             scratch.write_bytes(self.newline.join(line for line in lines if line is not None) + self.newline)
+
+    def scene(self, revision: Revision) -> "Scene":
+        from trimesh import load_scene
+
+        with TemporaryDirectory() as scratch:
+            self.write(path := Path(scratch, "mesh.obj"), revision)
+            for library in path.parent.glob(
+                "*.[mM][tT][lL]"
+            ):  # trimesh takes a texture's options for part of its name.
+                library.write_bytes(re.sub(rb"(?im)^(\s*map_kd) -.* ", rb"\1 ", library.read_bytes()))
+            return load_scene(path, process=False, split_objects=True)
 
 
 def _unfolded(match: re.Match[bytes]) -> bytes:

@@ -1,4 +1,4 @@
-"""Meshes and clouds in memory, and the formats that trimesh reads for us."""
+"""Meshes in memory, and the formats that trimesh reads for us."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,28 +7,11 @@ import numpy as np
 
 from shapewalk_hf.documents.document import Document
 from shapewalk_hf.documents.revision import POSITION, Attributes, Piece, Revised, Revision, revised_piece
-from shapewalk_hf.geometry.arrays import Floats, transformed
-from shapewalk_hf.geometry.files import POINT_SUFFIXES, write_geometry
+from shapewalk_hf.geometry.arrays import transformed
 from shapewalk_hf.storage import writing
 
 if TYPE_CHECKING:
     from trimesh import Scene, Trimesh
-
-
-class CloudDocument(Document):
-    suffixes = POINT_SUFFIXES
-
-    def __init__(self, points: Floats, path: Path | None = None, colours: Any = None) -> None:
-        self.vertices, self.faces, self.path, self.colours = points, None, path, colours
-
-    def write(self, path: Path, revision: Revision) -> None:
-        from scipy.spatial import KDTree
-
-        points, colours = self.revised_surface(revision).vertices, self.colours
-        if colours is not None:  # A new point takes the colour of the nearest old one.
-            colours, count = colours[revision.kept], int(revision.kept.sum())
-            colours = np.concatenate([colours, colours[KDTree(points[:count]).query(points[count:])[1]]])
-        write_geometry(path, points, colours=colours)
 
 
 class SceneDocument(Document):
@@ -65,13 +48,22 @@ class SceneDocument(Document):
         return scene
 
     def write(self, path: Path, revision: Revision) -> None:
-        write_flat(path, self.scene(revision))
+        smooth = any("nx" in ply_columns(mesh) for mesh in self.original.geometry.values())
+        write_flat(
+            path, self.scene(revision), **({"vertex_normal": True} if smooth and path.suffix.lower() == ".ply" else {})
+        )
 
 
-def write_flat(path: Path, scene: "Scene") -> None:
+def ply_columns(geometry: Any) -> Attributes:
+    """What a PLY file holds for each vertex besides its place."""
+    vertex = getattr(geometry, "metadata", {}).get("_ply_raw", {}).get("vertex", {"properties": {}})
+    return {name: np.ravel(vertex["data"][name]) for name in vertex["properties"] if name not in ("x", "y", "z")}
+
+
+def write_flat(path: Path, scene: "Scene", **options: bool) -> None:
     """In a format that holds one mesh."""
     with writing(path) as scratch, scratch.open("wb") as file:
-        scene.to_mesh().export(file, file_type=path.suffix.lower()[1:])
+        scene.to_mesh().export(file, file_type=path.suffix.lower()[1:], **options)
 
 
 def _attributes(mesh: "Trimesh") -> Attributes:

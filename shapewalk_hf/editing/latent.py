@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from shapewalk_hf.editing.editor import ShapeEditor, steps_of
-from shapewalk_hf.editing.result import EditResult, check_not_source
+from shapewalk_hf.editing.result import EditResult
 from shapewalk_hf.fitting.fit import Fit, fit, pose_of
 from shapewalk_hf.fitting.recognition import check_explained
 from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
@@ -25,7 +25,7 @@ from shapewalk_hf.models import LatentEditorModel
 from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.programs.shape import Shape
-from shapewalk_hf.storage import PathLike
+from shapewalk_hf.storage import PathLike, check_not_source
 
 if TYPE_CHECKING:
     from trimesh import Trimesh

@@ -9,13 +9,13 @@ import numpy as np
 
 from shapewalk_hf.documents.document import Document
 from shapewalk_hf.documents.formats import document_of, save_document
-from shapewalk_hf.editing.result import EditResult, check_not_source
+from shapewalk_hf.editing.result import EditResult
 from shapewalk_hf.fitting.fit import Fit
 from shapewalk_hf.fitting.sources import Source
 from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
 from shapewalk_hf.geometry.files import Surface, trimesh_of
 from shapewalk_hf.programs.shape import Shape
-from shapewalk_hf.storage import PathLike
+from shapewalk_hf.storage import PathLike, check_not_source
 from shapewalk_hf.transfer.rig import ExactRig, Rig
 from shapewalk_hf.transfer.rigging import rig_of
 

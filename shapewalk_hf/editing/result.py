@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shapewalk_hf.geometry.arrays import Floats
@@ -61,8 +60,3 @@ class EditResult(ABC):
     @abstractmethod
     def save(self, path: PathLike, overwrite_source: bool = False) -> None:
         """In the format that the suffix names. The file that was edited is replaced only with `overwrite_source`."""
-
-
-def check_not_source(path: PathLike, source: PathLike | None, allowed: bool) -> None:
-    if not allowed and source and Path(path).exists() and Path(source).exists() and Path(path).samefile(source):
-        raise ValueError(f"Cannot write {path}: that is the input. Choose another name, or pass overwrite_source=True.")

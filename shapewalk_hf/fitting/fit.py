@@ -21,7 +21,7 @@ from shapewalk_hf.geometry.neighbours import f_score
 from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.programs.shape import Shape
-from shapewalk_hf.storage import PathLike, reading_json, write_json
+from shapewalk_hf.storage import PathLike, check_not_source, reading_json, write_json
 
 SCORE_POINTS, SCORE_REACH = 20_000, 0.01
 
@@ -52,7 +52,10 @@ class Fit:
             transform = np.array(stored["transform"], dtype=np.float64)
             if transform.shape != (4, 4) or not np.linalg.det(transform) > 0:
                 raise ValueError("its transform must be a 4x4 matrix that does not flatten or mirror.")
-            return cls.scored(shape, transform, bool(stored["true_size"]), document)
+            loaded = cls.scored(shape, transform, bool(stored["true_size"]), document)
+            if loaded.score < stored["score"] / 2:
+                raise ValueError("it was made for another mesh, or for this one in another place. Fit it again.")
+            return loaded
 
     @classmethod
     def scored(cls, shape: Shape, transform: Floats, true_size: bool, document: Document) -> "Fit":
@@ -75,6 +78,7 @@ class Fit:
 
     def save(self, path: PathLike) -> None:
         """Write the parameters and transform (`.json`), or the program's mesh in the source's frame."""
+        check_not_source(path, self.document.path, False)
         if Path(path).suffix.lower() != ".json":
             write_geometry(path, *self.placed()[:2])
             return

@@ -1,9 +1,11 @@
 """Bare meshes and point clouds, checked and written. Imports trimesh only when needed: it is slow to load."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.geometry.neighbours import as_cloud
@@ -15,6 +17,16 @@ if TYPE_CHECKING:
 
 MESH_SUFFIXES = (".glb", ".obj", ".ply", ".stl", ".off")
 POINT_SUFFIXES = (".ply", ".xyz", ".npy")
+PLY_TYPES = {
+    "i1": "char",
+    "u1": "uchar",
+    "i2": "short",
+    "u2": "ushort",
+    "i4": "int",
+    "u4": "uint",
+    "f4": "float",
+    "f8": "double",
+}
 FEWEST_POINTS = 64
 
 
@@ -72,17 +84,33 @@ def check_suffix(path: PathLike, allowed: tuple[str, ...]) -> str:
     return suffix
 
 
-def write_geometry(path: PathLike, vertices: Floats, faces: Ints | None = None, colours: Ints | None = None) -> None:
-    """Write a mesh or, without faces, a point cloud, in the format that the suffix names. PLY keeps its colours."""
-    from trimesh import PointCloud
-
-    suffix = check_suffix(path, POINT_SUFFIXES if faces is None else MESH_SUFFIXES)
+def write_geometry(path: PathLike, vertices: Floats, faces: Ints | None = None) -> None:
+    """Write a mesh or, without faces, a point cloud, in the format that the suffix names."""
+    if faces is None:
+        write_points(path, vertices, {})
+        return
+    suffix = check_suffix(path, MESH_SUFFIXES)
     with writing(path) as scratch, scratch.open("wb") as file:
-        if faces is not None:
-            trimesh_of(vertices, faces).export(file, file_type=suffix[1:])
-        elif suffix == ".npy":
-            np.save(file, vertices)
+        trimesh_of(vertices, faces).export(file, file_type=suffix[1:])
+
+
+def write_points(path: PathLike, points: Floats, columns: Mapping[str, NDArray[Any]]) -> None:
+    """`columns` are further values for each point, by their PLY names."""
+    suffix = check_suffix(path, POINT_SUFFIXES)
+    with writing(path) as scratch, scratch.open("wb") as file:
+        if suffix == ".npy":
+            np.save(file, np.column_stack([points, *columns.values()]))
         elif suffix == ".xyz":
-            np.savetxt(file, vertices, fmt="%.9g")
+            np.savetxt(file, np.column_stack([points, *columns.values()]), fmt="%.10g")
         else:
-            PointCloud(vertices, colours).export(file, file_type="ply")
+            named = {**dict(zip("xyz", points.T, strict=True)), **columns}
+            rows = np.rec.fromarrays(
+                list(named.values()), [(name, named[name].dtype.newbyteorder("<")) for name in named]
+            )
+            properties = "".join(
+                f"property {PLY_TYPES[values.dtype.str[1:]]} {name}\n" for name, values in named.items()
+            )
+            file.write(
+                f"ply\nformat binary_little_endian 1.0\nelement vertex {len(rows)}\n{properties}end_header\n".encode()
+            )
+            file.write(rows.tobytes())

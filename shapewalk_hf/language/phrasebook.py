@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Container
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -65,9 +66,11 @@ class Phrasebook:
         key = _content(ADVERB.sub("", clause))
         return None if len(ADVERB.findall(clause)) > 1 else self.in_order.get(key) or self.any_order.get(frozenset(key))
 
-    def suggestions(self, clause: str) -> str:
+    def suggestions(self, clause: str, among: Container[str] | None = None) -> str:
+        """The two closest wordings, of different parameters."""
         wanted = " ".join(_content(clause))
-        ranked = sorted(self.in_order, key=lambda key: -fuzz.token_sort_ratio(" ".join(key), wanted))
+        usable = [key for key, entry in self.in_order.items() if among is None or entry.change.parameter.name in among]
+        ranked = sorted(usable, key=lambda key: -fuzz.token_sort_ratio(" ".join(key), wanted))
         closest = {self.in_order[key].change.parameter.name: self.in_order[key] for key in ranked[:40][::-1]}
         order = dict.fromkeys(self.in_order[key].change.parameter.name for key in ranked[:40])
         return " or ".join(repr(filled(closest[name].wording, "")) for name in list(order)[:2])

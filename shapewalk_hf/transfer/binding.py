@@ -32,6 +32,7 @@ class Binding:
         self.index, self.size, self.is_cloud = PartIndex.of(assembly), diagonal(assembly.vertices), faces is None
         self.firsts, self.numbers = welded(vertices)
         self.vertices = vertices[self.firsts]
+        self.floor = self.vertices[:, 1].min()
         self.faces = np.repeat(self.numbers[:, None], 3, axis=1) if faces is None else self.numbers[faces]
         self.objects: Ints
         if faces is None:

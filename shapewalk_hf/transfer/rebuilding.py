@@ -45,7 +45,7 @@ def rebuilt_parts(binding: Binding, base: Shape, shape: Shape) -> Bools:
             across = np.abs((missed * places.normals(target, assembly.faces)).sum(axis=1))
             for part in np.flatnonzero(candidates):
                 found = across[nearest.parts[:, 0] == part]
-                candidates[part] = len(found) > 0 and np.percentile(found, 75) > MOST_MISSED * bent[part]
+                candidates[part] = len(found) > 0 and np.percentile(found, 90) > MOST_MISSED * bent[part]
         rebuilt |= candidates
     # Its twins go with it, so that they match.
     kinds = [re.sub(r"_(left|right)$|\d+", "", name) for name in assembly.names]

@@ -24,9 +24,11 @@ from shapewalk_hf.transfer.binding import Binding
 from shapewalk_hf.transfer.materials import new_patch
 from shapewalk_hf.transfer.rebuilding import rebuilt_parts
 from shapewalk_hf.transfer.removal import Cut, cut_out, with_middles
+from shapewalk_hf.transfer.warp import stretch_of
 
 LEAST_MOTION = 1e-5  # In diagonals.
 MOST_LOOSE = 0.01  # Of the surface.
+REROUTED = 0.012  # In diagonals.
 REMNANT = 0.3  # Of a part's area.
 
 
@@ -101,6 +103,7 @@ class Rig:
         binding, original, linear = self.binding, self.document.vertices, self.fit.transform[:3, :3]
         target, lost, new = self._correspondence(shape)
         motion = binding.joints.closed(binding.warp.motion(target))
+        motion[:, 1] = np.maximum(motion[:, 1], binding.floor - binding.vertices[:, 1])
         lost, new = self._with_remnants(shape, lost, new)
         kept, patch, halved = self._cut(lost.tobytes())
         vertices, labels = with_middles(binding.vertices + motion, halved), np.full(len(patch.faces), -1)
@@ -139,6 +142,11 @@ class Rig:
             )
             if twin < 0 or rebuilt[part] or len(theirs := now.part_vertices(twin)) != len(vertices):
                 continue
+            if (
+                not np.array_equal(theirs, vertices)
+                and stretch_of(vertices, theirs - vertices)[1] > REROUTED * self.binding.size
+            ):
+                continue  # Such as a handle that has lost the neck that it was fixed to.
             # Slats that close ranks are all replaced, so that they match.
             if families[0][family] == families[1][family] or np.allclose(theirs, vertices):
                 vertices[:], lost[part], new[twin] = theirs, False, False

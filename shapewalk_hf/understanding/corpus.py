@@ -1,21 +1,18 @@
 """The reader's training clauses: model-written ones, and patterns filled from a model-written lexicon."""
 
-import csv
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from shapewalk_hf.language.templates import ADVERBS
-from shapewalk_hf.storage import ASSETS
 from shapewalk_hf.understanding.fragments import fragments
 from shapewalk_hf.understanding.frames import ASIDE, OTHER, UNSAID, Frame
 from shapewalk_hf.understanding.glossary import meanings_of
+from shapewalk_hf.understanding.lexicon import CORPUS, lexicon, rows
 from shapewalk_hf.understanding.quantities import with_plain_quantity
 from shapewalk_hf.understanding.spelling import tidied
 
-CORPUS = ASSETS / "corpus"
 COMMON_SUBJECTS = {
     "whole": 5,
     UNSAID: 6,
@@ -48,15 +45,6 @@ ENDINGS_OF_DEGREE = (
 OPPOSITE = {"more": "less", "less": "more"}
 
 
-def _rows(path: Path) -> list[list[str]]:
-    lines = path.read_text(encoding="utf-8").splitlines()
-    return list(
-        csv.reader(
-            (line for line in lines if line and not line.startswith("#")), delimiter="\t", quoting=csv.QUOTE_NONE
-        )
-    )
-
-
 def as_read(text: str) -> str:
     """A clause as the reader will meet it."""
     return with_plain_quantity(" ".join(fragment.text for fragment in fragments(tidied(text))))
@@ -66,20 +54,18 @@ def written_clauses() -> dict[str, Frame]:
     return {
         as_read(clause): Frame(*labels)
         for path in sorted(CORPUS.glob("*_clauses.tsv"))
-        for *labels, clauses in _rows(path)
+        for *labels, clauses in rows(path)
         for clause in clauses.split("|")
     }
 
 
 class Grammar:
-    """Draws labelled clauses. Words that stand early in the lexicon are the common ones, and are drawn more often."""
+    """Draws labelled clauses. Common words are drawn more often."""
 
     def __init__(self, rng: random.Random) -> None:
-        self.rng, self.words = rng, defaultdict[tuple[str, str], list[str]](list)
-        for kind, label, words in _rows(CORPUS / "words.tsv"):
-            self.words[kind, label] += words.split("|")
+        self.rng, self.words = rng, defaultdict(list, lexicon())
         self.patterns = defaultdict[str, list[tuple[str, str]]](list)
-        for attribute, direction, pattern in _rows(CORPUS / "patterns.tsv"):
+        for attribute, direction, pattern in rows(CORPUS / "patterns.tsv"):
             self.patterns[attribute].append((direction, pattern))
         self.subjects = [UNSAID, *dict.fromkeys(label for kind, label in self.words if kind in ("singular", "plural"))]
         self.written = list(written_clauses().items())

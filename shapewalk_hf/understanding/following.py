@@ -3,28 +3,25 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice, product
 
 import numpy as np
 
 from shapewalk_hf.language.edits import Change
-from shapewalk_hf.language.phrasebook import phrasebook
 from shapewalk_hf.language.templates import templates
 from shapewalk_hf.programs.parameters import Value
-from shapewalk_hf.programs.sampling import random_style, styled_vector
 from shapewalk_hf.programs.shape import Shape
-from shapewalk_hf.programs.validity import looks_different, valid_assembly
+from shapewalk_hf.programs.validity import looks_different
 from shapewalk_hf.understanding.clauses import Reader, clauses_of
 from shapewalk_hf.understanding.glossary import meanings_of
 from shapewalk_hf.understanding.interpretation import request_of
 from shapewalk_hf.understanding.literal import noun_of
 from shapewalk_hf.understanding.quantities import FACTOR, SHARE
 from shapewalk_hf.understanding.refusal import AlreadySo, Refusal
+from shapewalk_hf.understanding.repair import repaired
 from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Request, Toggle, Turn
 from shapewalk_hf.understanding.turning import Knob, Scale, turned
 
 RESTRAINTS = (1.0, 0.7, 0.45, 0.25)
-MOST_REPAIRS = 250
 HELD_WITHIN = 0.002
 
 
@@ -44,11 +41,11 @@ class Follower:
                 tries.append(self._applied(requests, shape, restraint))
                 if not tries[-1].problems():
                     break
-            result = tries[-1] if not tries[-1].problems() else self._repaired(shape, tries[0])
-            if not looks_different(shape.assembly, result.assembly) and vague:
-                raise Refusal("the change would be hidden inside another part. Ask for a larger one")
-            if result == shape:
+            result = tries[-1] if not tries[-1].problems() else repaired(shape, tries[0])
+            if np.allclose(result.to_vector(), shape.to_vector(), 0, 1e-9):
                 raise Refusal("it would leave the shape as it is")
+            if vague and not looks_different(shape.assembly, result.assembly):
+                raise Refusal("the change would be too small to see, or hidden inside another part. Ask for more")
         return result
 
     def _requests(self, text: str, shape: Shape) -> list[tuple[str, Request]]:
@@ -71,24 +68,42 @@ class Follower:
         if all(isinstance(request, Hold) for _, request in requests):
             with _about(idle[0]):
                 raise Refusal(
-                    str(idle[1]) or f"it asks for no change. Try {phrasebook(shape.program).suggestions(text)}"
+                    str(idle[1]) or "it asks for no change. Say what should be different, as in 'make it wider'"
                 )
         return requests
 
     def _applied(self, requests: Sequence[tuple[str, Request]], start: Shape, restraint: float) -> Shape:
-        shape = start
+        shape, holds = start, [request.dial for _, request in requests if isinstance(request, Hold)]
+        spared = frozenset(
+            name.lstrip("-") for dial in holds if not dial.measure.startswith("all") for name in dial.names.split()
+        )
         for text, request in sorted(requests, key=lambda pair: isinstance(pair[1], Hold)):
             with _about(text):
-                shape = (
-                    self._held(request, start, shape)
-                    if isinstance(request, Hold)
-                    else self._apply(request, shape, restraint)
-                )
+                if isinstance(request, Hold):
+                    shape = self._held(request, start, shape) if request.measured else shape
+                else:
+                    shape = self._apply(request, shape, restraint, spared)
         return shape
 
-    def _apply(self, request: Turn | Toggle | Recount | Assign, shape: Shape, restraint: float) -> Shape:
+    def _apply(
+        self,
+        request: Turn | Toggle | Recount | Assign,
+        shape: Shape,
+        restraint: float,
+        spared: frozenset[str] = frozenset(),
+    ) -> Shape:
         if isinstance(request, Assign):
-            result = self._with(shape, request.values)
+            # Whatever cannot stand without a part goes with it.
+            removals = (feature.off for feature in meanings_of(shape.category).features.values() if feature.off)
+            values = next(
+                (
+                    off
+                    for off in removals
+                    if list(off.items())[:1] == list(request.values.items()) and False in request.values.values()
+                ),
+                request.values,
+            )
+            result = self._with(shape, values)
             if result == shape:
                 raise AlreadySo(
                     f"this {shape.category} does not have that"
@@ -105,7 +120,14 @@ class Follower:
             if request.dial.adds and request.sign > 0 and not request.quantity:
                 return self._toggled(Toggle(meanings_of(shape.category).features[request.dial.adds], True), shape)
             raise _missing(shape, request.dial.names.split()[0].lstrip("-"))
+        if request.general and not (knob := Knob(request.dial, shape, self.scale, spared)).members:
+            raise Refusal("that cannot be done without changing what is to stay")
         result = turned(request, knob, restraint)
+        if request.matched and request.matched[0] in result.existing_params:
+            follower, leader = request.matched
+            vector, index = result.to_vector(), shape.program.index(follower)
+            vector[index] = np.clip(result.params[leader], *shape.program.limits[:2, index])
+            result = Shape(shape.program, vector)
         if result == shape:
             raise Refusal(f"the {noun_of(knob.first)} is {'there' if request.quantity else 'at its limit'} already")
         return result
@@ -115,6 +137,8 @@ class Follower:
         name = next(iter(feature.on))
         # A pedestal or a trestle is braced in its own way.
         if name not in shape.existing_params and (stand_in := _stand_in(name, shape)):
+            if toggle.on and shape.params[stand_in] not in (False, "none"):
+                raise AlreadySo("it has that already")
             return self._apply(
                 Assign({stand_in: toggle.on if stand_in != "stretchers" else "ends" if toggle.on else "none"}),
                 shape,
@@ -139,6 +163,8 @@ class Follower:
         feature, sign, quantity = recount.feature, recount.sign, recount.quantity
         parameter = shape.program.parameters[shape.program.index(feature.count)]
         now = float(shape.existing_params.get(feature.count, 0))
+        if not now and sign < 0:
+            raise AlreadySo(f"this {shape.category} has no {noun_of(parameter)}")
         if quantity is None:
             wanted = now + sign if now or sign < 0 else parameter.limits[0] or 1
         elif quantity.kind in (FACTOR, SHARE):
@@ -179,43 +205,6 @@ class Follower:
             raise _missing(shape, name)
         return Shape(program, vector)
 
-    def _repaired(self, before: Shape, wanted: Shape) -> Shape:
-        """The wanted shape with the least further change that makes it valid."""
-        for vector in islice(_repairs(before, wanted), MOST_REPAIRS):
-            if valid_assembly(wanted.program, vector):
-                return Shape(wanted.program, vector)
-        raise Refusal(
-            f"the result would not hold together: {wanted.problems()[0]}. Ask for less, or change that part first"
-        )
-
-
-def _repairs(before: Shape, wanted: Shape) -> Iterator[np.ndarray]:
-    """New parts are adjusted before old ones, and those named in the fault before the rest."""
-    program, vector, rng = wanted.program, wanted.to_vector(), np.random.default_rng(0)
-    exists, asked = program.existing(vector), vector != before.to_vector()
-    born, fault = exists & ~program.existing(before.to_vector()), wanted.problems()[0]
-    parts = np.array([parameter.part for parameter in program.parameters])
-    blamed = np.isin(
-        parts,
-        [label for label in program.labels if f"{label}/" in fault.partition(" is not joined")[0]] or parts[asked],
-    )
-    placing = np.array(
-        [not name.endswith(("_height", "seat_width", "seat_depth", "top_width", "top_depth")) for name in program.names]
-    )
-    low, high, step = program.limits
-
-    def nudged(chosen: np.ndarray, distances: Sequence[int]) -> Iterator[np.ndarray]:
-        for distance, index, sign in product(distances, np.flatnonzero(chosen & program.continuous), (-1, 1)):
-            if low[index] <= (number := vector[index] + sign * distance * step[index]) <= high[index]:
-                yield np.where(np.arange(len(vector)) == index, number, vector)
-
-    yield from nudged(born, (1, 3))
-    for _ in range(20 * bool(born.any())):
-        yield program.canonical(
-            np.where(born & ~asked, styled_vector(program, random_style(program, rng), rng), vector)
-        )
-    yield from nudged(exists & ~born & ~asked & (blamed | np.isin(parts, parts[asked])) & placing, (1, 2, 4))
-
 
 def _stand_in(name: str, shape: Shape) -> str | None:
     others = {"stretchers": ("has_beam", "has_foot_ring"), "has_foot_ring": ("stretchers",)}.get(name, ())
@@ -244,6 +233,13 @@ def _merged(earlier: Request, later: Request, shape: Shape) -> Request | None:
         if first & second and earlier.sign * later.sign >= 0:
             kept = earlier if earlier.quantity else later
             return replace(kept, intensity=later.intensity or earlier.intensity)
+    if (
+        isinstance(earlier, Turn)
+        and isinstance(later, Turn)
+        and earlier.dial == later.dial
+        and not earlier.sign | later.sign
+    ):
+        raise Refusal("it sets the same size as the clause before it. Say 'wide', 'deep' and 'high' for the three")
     if isinstance(earlier, Recount) and isinstance(later, Recount) and earlier.feature.count == later.feature.count:
         return later if earlier.quantity is None and earlier.sign * later.sign >= 0 else None
     return None

@@ -11,11 +11,12 @@ _PAIRS = re.compile(
 )
 _BREAK = re.compile(
     r"[,;:!?&()]|\.(?!\d)| - |\s\+\s(?!\d)"
-    r"|\b(?:and|but|then|plus|while|whilst|though|although|however|yet|except|as well as)\b"
+    r"|\b(?:and|but|then|plus|while|whilst|though|although|however|yet|as well as)\b"
     r"|\balso(?= (?:make|add|give|remove)\b)"
 )
 _REASON = re.compile(
-    r"\b(because|cause|cos|since|so that|so(?= \S+ \S)|as(?= (?:it|it's|they|i) )"
+    r"\b(because|cause|cos|since|so that|so(?= \S+ \S)"
+    r"|as(?= (?:it|it's|they|i) )(?! (?:it is|it's|they are) \w+$)"
     r"|(?:in order )?to(?= (?:fit|match|suit|keep|stop|help|save|hold|get|make|give)\b))"
 )
 # After these, "so" is a degree and "to" starts what is wanted.
@@ -31,6 +32,8 @@ _STATEMENT = re.compile(
     r"(?:the|my|our|i|we|it|its|this|that|they|there|she|he|very|compared|for|in|as|when)\b"
     r"|(?!(?:make|can|could|would|let|do|don't)\b).*\b(?:is|are|was|were|has|needs|feels?|looks|keeps)\b"
 )
+_EVERYTHING_BUT = re.compile(r"\b(?:everything|all) (?:but|except(?: for)?) ((?:the|its) \w+)([^,.;]*)")
+_EXCEPT = re.compile(r"\b(?:except(?: for)?|apart from|other than|but not(?= the \w+\W*$)) ((?:the|its) [\w ]+)")
 _SOFT_BREAK = re.compile(r" (?=(?:with|without|keeping|by \w+ing)\b)")
 _SWAPS = (
     re.compile(
@@ -61,6 +64,8 @@ class Fragment(NamedTuple):
 def fragments(text: str) -> list[Fragment]:
     """Of tidied text."""
     found: list[Fragment] = []
+    text = _EVERYTHING_BUT.sub(r"everything\2, leave \1 alone", text)
+    text = _EXCEPT.sub(r", leave \1 alone", text)
     for piece in _BREAK.split(_PAIRS.sub(lambda pair: pair[0].replace("and", "\0"), text.replace("\0", " "))):
         for part, reason in _with_reason(piece.replace("\0", "and")):
             part = " ".join(re.sub(r"[^\w%.'+-]|_", " ", part).split()).strip("'")

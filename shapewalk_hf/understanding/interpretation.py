@@ -12,9 +12,11 @@ from shapewalk_hf.understanding.clauses import Clause
 from shapewalk_hf.understanding.frames import ASIDE, OTHER, UNSAID, Frame
 from shapewalk_hf.understanding.glossary import meanings_of
 from shapewalk_hf.understanding.literal import literal_request
-from shapewalk_hf.understanding.quantities import NUMBER, Quantity
+from shapewalk_hf.understanding.meanings import Dial
+from shapewalk_hf.understanding.quantities import LENGTH, NUMBER, Quantity
 from shapewalk_hf.understanding.refusal import Refusal
 from shapewalk_hf.understanding.requests import Assign, Hold, Recount, Request, Toggle, Turn
+from shapewalk_hf.understanding.riders import check_riders
 
 SURE = 0.6
 SIGNS = {"more": 1, "less": -1, "set": 0, UNSAID: 0}
@@ -26,7 +28,7 @@ RESTING = {"curve", "arch", "lean", "taper", "splay"}  # Less of these means nea
 
 def request_of(clause: Clause, shape: Shape) -> Request | None:
     """`None` for a wish that holds anyway. Readings that come to the same request add up."""
-    if request := literal_request(clause.text, shape):
+    if clause.amounts == clause.text and not clause.reworded and (request := literal_request(clause.text, shape)):
         return request
     chances, outcomes = defaultdict[object, float](float), dict[object, Request | Refusal | None]()
     for frame, chance in clause.readings:
@@ -60,11 +62,22 @@ def _gist(outcome: Request | Refusal | None, shape: Shape) -> object:
 def _request(frame: Frame, clause: Clause, shape: Shape) -> Request | None:
     meanings, (subject, attribute, direction) = meanings_of(shape.category), frame
     subject, quantity = "whole" if subject == UNSAID else subject, quantities.quantity_in(clause.amounts)
+    if subject == "slats" and "rail_count" in shape.existing_params and frame[1:] != ("presence", "more"):
+        subject = "rails"  # People call the rungs of a ladder back slats too.
     dial, name = meanings.dial(subject, attribute), subject.replace("_", " ")
     if (attribute, direction) == (UNSAID, UNSAID) and subject in meanings.features:
         frame = Frame(subject, attribute := "presence", direction := "more")
     if direction == "keep" or attribute == ASIDE:
-        return Hold(dial) if dial else None
+        dials = [meanings.dial(subject, found) for found in meanings.attributes(subject)]
+        everything = attribute in (UNSAID, "presence") and subject != "whole"
+        return (
+            Hold(dial)
+            if dial
+            else Hold(Dial(" ".join(found.names for found in dials if found)), False)
+            if everything
+            else None
+        )
+    check_riders(frame, clause.text, dial is not None)
     if attribute in (OTHER, UNSAID) or (attribute == "presence" and direction == UNSAID):
         raise Refusal(f"it is not a change of shape that can be made. Try {_examples(clause, shape)}")
     if subject == "whole" and attribute in ("presence", "count"):
@@ -79,8 +92,10 @@ def _request(frame: Frame, clause: Clause, shape: Shape) -> Request | None:
         raise Refusal(f"{problem}. The parts of a {shape.category} are: {parts}")
     sign = SIGNS[direction] or (quantity.sign if quantity else 0)
     if attribute in ("presence", "count") and (feature := meanings.features.get(subject)):
+        if subject == "drawers" and (side := re.search(r"\b(left|right|both)\b", clause.text)):
+            feature = replace(feature, on={"drawers": side[0]}, any_kind=False)
         return _counted(frame, Toggle(feature, sign >= 0), quantity, clause.amounts)
-    if attribute == "hollowness" and sign and subject.endswith("back") and "solid_back" in meanings.features:
+    if attribute == "hollowness" and sign and subject.endswith("back") and "open_back" in meanings.features:
         return Toggle(meanings.features["open_back" if sign > 0 else "solid_back"], True)
     if attribute == "hollowness" and sign and subject in ("whole", "body") and "is_hollow" in shape.params:
         return Assign({"is_hollow": sign > 0})
@@ -93,15 +108,32 @@ def _request(frame: Frame, clause: Clause, shape: Shape) -> Request | None:
         )
     if quantity and quantity.kind == NUMBER and not quantities.is_amount(clause.amounts):
         quantity = None
+    if (
+        attribute == "size"
+        and dial.in_proportion
+        and quantity
+        and quantity.kind == LENGTH
+        and "diameter" not in clause.text
+    ):
+        raise Refusal("it does not say which dimension. Add 'wide', 'deep' or 'high'")
     if not sign and not (quantity and (direction == "set" or quantity.absolute or quantity.kind == quantities.FACTOR)):
         raise Refusal(f"it does not say which way. Try {_examples(clause, shape)}")
     if attribute == "roundness" and "body_roundness" in shape.existing_params and subject in ("whole", "body"):
         squarish = sign < 0 or shape.params["body_roundness"] != 1
         dial = replace(dial, names="body_roundness") if squarish else dial
     sign *= -1 if attribute == "shortness" else 1
-    outright = attribute == "roundness" and _OUTRIGHT.search(clause.amounts)
+    outright = _OUTRIGHT.search(clause.amounts) if attribute == "roundness" else None
     intensity = quantities.intensity_in(clause.amounts) or (STRONGEST if outright else None)
-    return Turn(dial, sign, quantity, intensity, attribute in RESTING)
+    # A round table is a circle and a square one has equal sides.
+    even = outright and outright[1] in ("round", "circular", "square") and subject in ("whole", "top")
+    across = attribute in ("width", "size") and "diameter" in clause.text and subject in ("whole", "top")
+    dial = (
+        replace(dial, names="top_width", in_proportion=False, measure="")
+        if across and "top_width" in shape.params
+        else dial
+    )
+    matched = ("top_depth", "top_width") if even or across else None
+    return Turn(dial, sign, quantity, intensity, attribute in RESTING, subject == "whole", matched)
 
 
 def _counted(frame: Frame, toggle: Toggle, quantity: Quantity | None, text: str) -> Request:
@@ -111,6 +143,14 @@ def _counted(frame: Frame, toggle: Toggle, quantity: Quantity | None, text: str)
     if quantity is None and (count := quantities.count_in(text)):
         quantity = Quantity(NUMBER, count)
     if frame.attribute == "presence":
+        if (
+            not toggle.on
+            and quantity
+            and quantity.value == 1
+            and feature.count in ("", "stretcher_tiers")
+            and frame.subject.endswith("s")
+        ):
+            raise Refusal("those can only go all together. Leave out the number")
         if not feature.count or feature.count in ("leg_count", "stretcher_tiers"):
             return toggle
         if re.search(r"\b(no|not|without|all|both|any)\b|n't\b", text) and not toggle.on:
@@ -118,7 +158,7 @@ def _counted(frame: Frame, toggle: Toggle, quantity: Quantity | None, text: str)
         if quantity or re.search(r"\ban? (\w+ )?(handle|drawer|slat|spindle)\b", text):
             return Recount(feature, 1 if toggle.on else -1, quantity)
         return toggle
-    if not feature.count or (feature.count == "stretcher_tiers" and not sign):
+    if not feature.count or (feature.count == "stretcher_tiers" and (sign <= 0 or quantity)):
         if sign < 0 or (quantity and quantity.value != 2):
             raise Refusal(f"the number of {frame.subject.replace('_', ' ')} is fixed. Add or remove them all")
         return toggle
@@ -131,4 +171,6 @@ def _examples(clause: Clause, shape: Shape) -> str:
     """Close to the clause if it is about the shape at all, and else plain ones."""
     vague = clause.frame.attribute in (OTHER, UNSAID, ASIDE)
     part = shape.program.labels[0] if clause.frame.subject in (OTHER, UNSAID, "whole") else clause.frame.subject
-    return phrasebook(shape.program).suggestions(f"{part.replace('_', ' ')} wider" if vague else clause.text)
+    return phrasebook(shape.program).suggestions(
+        f"{part.replace('_', ' ')} wider" if vague else clause.text, shape.existing_params
+    )

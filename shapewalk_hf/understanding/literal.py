@@ -7,7 +7,7 @@ from shapewalk_hf.language.clauses import words
 from shapewalk_hf.language.intensity import is_size
 from shapewalk_hf.language.phrasebook import phrasebook
 from shapewalk_hf.language.templates import ADVERB, INTENSITIES
-from shapewalk_hf.programs.parameters import Amount, Angle, Count, Length, Parameter
+from shapewalk_hf.programs.parameters import Amount, Angle, Choice, Count, Length, Parameter
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.understanding import quantities
@@ -47,8 +47,14 @@ def literal_request(clause: str, shape: Shape) -> Request | None:
             1 if change.after > change.before else -1,
             quantity,
             intensity,
-            rests=not adverbs,
+            rests=not adverbs and float(shape.params[change.parameter.name]) > 0,
         )
+    if (
+        isinstance(change.parameter, Choice)
+        and change.direction == "add"
+        and shape.params[change.parameter.name] != "none"
+    ):
+        return None  # "Add armrests" does not ask for other ones.
     return Assign({change.parameter.name: change.values[1]})
 
 

@@ -34,7 +34,8 @@ _REWRITES = (
         lambda m: str(_TENS[m[1]] + _WORDS.get(m[2], 0)),
     ),
     (
-        r"\b(this|that|the|(?:an?|the|this|that)(?: [\w-]+){1,2}|\w+er) one\b(?= (?:with|that|is|has|whose|please)\b|'s|\W*$|[,.])",
+        r"\b(this|that|the|(?:an?|the|this|that)(?: [\w-]+){1,2}|\w+er) one\b"
+        r"(?= (?:with|that|is|has|whose|please)\b|'s|\W*$|[,.])",
         r"\1 ONE",
     ),
     (r"\b(this|that|target|other) one\b", r"\1 ONE"),
@@ -62,6 +63,17 @@ _REWRITES = (
     (rf"\b(?:an extra|another|an?) (?={_UNIT})", "1 "),
     (rf"(\d) (?:more|extra) ({_UNIT})", r"\1 \2"),
     (rf"\b(\d+) ft (?:and )?({_N}) (?:inch|in\b)", lambda m: f"{12 * int(m[1]) + float(m[2]):g} inch"),
+    (
+        rf"({_N})( {_UNIT})? (?:x|by) ({_N})( {_UNIT})? (?:x|by) ({_N}) ({_UNIT})",
+        lambda m: f"{m[1]}{m[2] or ' ' + m[6]} wide, {m[3]}{m[4] or ' ' + m[6]} deep, {m[5]} {m[6]} high",
+    ),
+    (rf"({_N})( {_UNIT})? (?:x|by) ({_N}) ({_UNIT})", lambda m: f"{m[1]}{m[2] or ' ' + m[4]} wide, {m[3]} {m[4]} deep"),
+    (
+        rf"({_N}) ({_UNIT})( \w+er)? (?:on|at|to|from) (?:each|either|both) (?:side|end)s?\b",
+        lambda m: f"{2 * float(m[1]):g} {m[2]}{m[3] or ''}",
+    ),
+    (r"\bevery (?:other|second) (\w+)", r"half the \1s"),
+    (r"\b(?:no more than|at most|no fewer than|at least) (?=\d)", "exactly "),
     (r"\bhalf (?:as (\w+) again|again as (\w+))", lambda m: f"1.5 times as {m[1] or m[2]}"),
     (r"\bby (?:about |around |roughly )?(?:a |1 )?half\b", "by 50 %"),
     (
@@ -86,7 +98,10 @@ _COUNT_WORDS = {
     "each side": 2,
     "either side": 2,
 }
-_MILD = r"slight|tad|touch|smidge\w*|hair|little|lil|a?bit|marginally|barely|subtl[ey]|gentl[ey]|shade|fraction\w*|notch|nudge"
+_MILD = (
+    r"slight|tad|touch|smidge\w*|hair|little|lil|a?bit|marginally|barely|subtl[ey]|gentl[ey]|shade|fraction\w*"
+    r"|notch|nudge"
+)
 _STRONG = (
     r"way|lots?|loads|heaps|tons?|really|very|extremely|super|massively|seriously|whole lot|great deal"
     r"|complete(?:ly)?|fully|perfectly|totally|circle"
@@ -140,6 +155,11 @@ def quantity_in(clause: str) -> Quantity | None:
     if unit:
         return Quantity(ANGLE if unit == "degrees" else LENGTH, value * _METRES.get(unit, 1), absolute, sign)
     return Quantity(NUMBER, value, absolute, sign)
+
+
+def measure_in(clause: str) -> str | None:
+    """A number with its unit, as written."""
+    return next((f"{match['value']} {match['unit']}" for match in _QUANTITY.finditer(clause) if match["unit"]), None)
 
 
 def is_amount(clause: str) -> bool:

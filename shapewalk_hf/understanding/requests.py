@@ -10,18 +10,29 @@ from shapewalk_hf.understanding.quantities import Quantity
 
 @dataclass(frozen=True)
 class Turn:
-    """More (+1) or less (-1) of a dial, or with 0 just the `quantity`. With `rests`, less stops at none."""
+    """More (+1) or less (-1) of a dial, or with 0 just the `quantity`.
+
+    Attributes:
+        rests: Less stops at none.
+        general: It is about the whole object, so it spares the parts that are to stay as they are.
+        matched: An amount that then takes the value of another.
+    """
 
     dial: Dial
     sign: int
     quantity: Quantity | None = None
     intensity: int | None = None
     rests: bool = False
+    general: bool = False
+    matched: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
 class Hold:
+    """A dial's amounts are spared and, if it is `measured`, its measure is put back."""
+
     dial: Dial
+    measured: bool = True
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.language.intensity import is_size, moved, notches, typical_notches
 from shapewalk_hf.programs.parameters import Amount, Angle, Length
 from shapewalk_hf.programs.shape import Shape
@@ -20,6 +21,7 @@ PLAIN_NOTCHES = 3.0  # When no word says how much.
 PLAIN_RATIO_NOTCHES = 4.5  # For an amount that is no length or angle.
 LEAST_ROUNDING = 0.45  # A corner that is rounded less than this hardly changes the outline.
 FURTHEST = 80.0
+MOST_DISPROPORTION = 0.008  # In diagonals.
 
 
 class Scale(NamedTuple):
@@ -48,13 +50,28 @@ class Knob:
         return parameter
 
     def at(self, position: float, rests: bool = False) -> Shape:
+        return Shape(self.shape.program, self._unbounded(position, rests).clip(*self.shape.program.limits[:2]))
+
+    def check_in_proportion(self, shape: Shape) -> None:
+        """Refuses a shape in which an amount has met its limit while the others went on."""
+        if not self.dial.in_proportion:
+            return
+        program, vector = shape.program, shape.to_vector()
+        ratio = float(
+            np.median([vector[index] / self.vector[index] for index, _ in self.members if self.vector[index]])
+        )
+        for index, _ in self.members:
+            if abs(vector[index] - ratio * self.vector[index]) > MOST_DISPROPORTION * diagonal(shape.assembly.vertices):
+                raise Refusal(f"the {noun_of(program.parameters[index])} would pass its limit. Ask for less")
+
+    def _unbounded(self, position: float, rests: bool) -> Floats:
         program, vector = self.shape.program, self.vector.copy()
         ratio = moved(self.first, 1.0, position)
         for index, sign in self.members:
             old = vector[index]
             new = old * ratio if self.dial.in_proportion else moved(program.parameters[index], old, sign * position)
             vector[index] = 0.0 if rests and position < 0 and old * new <= 0 else round(new, 12)
-        return Shape(program, vector.clip(*program.limits[:2]))
+        return vector
 
     def reading(self, shape: Shape) -> float:
         parts, _, axis = self.dial.measure.rpartition(".")
@@ -119,7 +136,8 @@ class Knob:
 def turned(turn: Turn, knob: Knob, restraint: float = 1.0) -> Shape:
     """`restraint` is the share of a vague turn that is made."""
     if turn.quantity:
-        return knob.reaching(_goal(turn.quantity, turn.sign, knob))
+        knob.check_in_proportion(shape := knob.reaching(_goal(turn.quantity, turn.sign, knob)))
+        return shape
     first = knob.first
     if turn.intensity is None:
         distance = PLAIN_NOTCHES if first.unit else PLAIN_RATIO_NOTCHES
