@@ -77,6 +77,22 @@ def test_removing_the_back_cuts_through_the_posts_and_closes_them(welded):
     assert section_area(stool, 0.2) == pytest.approx(4 * 0.04**2, rel=0.01)
 
 
+def test_a_hollow_vase_stays_open_and_watertight_without_its_neck():
+    vase = Shape.default("vase")
+    outside, inside = (
+        [(0.05 - wall, wall), (0.09 - wall, 0.12), (0.04 - wall, 0.24), (0.033 - wall, 0.28), (0.045 - wall, 0.32)]
+        for wall in (0, 0.006)
+    )
+    mesh = trimesh.creation.revolve([(0, 0), *outside, *inside[::-1], (0, 0.006)], sections=24).subdivide().subdivide()
+    bowl = posed(
+        rig_for(mesh.apply_transform(trimesh.transformations.rotation_matrix(-np.pi / 2, [1, 0, 0])), vase),
+        has_neck=False,
+    )
+    assert bowl.bounds[1, 1] < 0.26
+    assert bowl.is_volume
+    assert bowl.ray.intersects_location([[0.001, 1, 0.002]], [[0, -1, 0]])[0][:, 1].max() < 0.02
+
+
 def test_a_leg_that_ends_under_the_apron_stays_against_it():
     legs = [block((x - 0.02, x + 0.02), (0, 0.33), (z - 0.02, z + 0.02)) for x in (-0.2, 0.2) for z in (-0.2, 0.2)]
     mesh = trimesh.util.concatenate([*legs, block((-0.22, 0.22), (0.33, 0.45), (-0.22, 0.22))])

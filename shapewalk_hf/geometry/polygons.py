@@ -39,6 +39,19 @@ def spanned(loop: Floats) -> Ints:
     return np.concatenate([ears, even[spanned(loop[even])]])
 
 
+def bridged(vertices: Floats, outer: Ints, inner: Ints) -> Ints:
+    """A band of triangles between two loops of vertices that run opposite ways, wound as they are."""
+    inner = np.roll(inner[::-1], -np.linalg.norm(vertices[inner[::-1]] - vertices[outer[0]], axis=1).argmin())
+    outer, inner, faces, i, j = np.append(outer, outer[0]), np.append(inner, inner[0]), [], 0, 0
+    along = [np.cumsum(np.linalg.norm(np.diff(vertices[loop], axis=0), axis=1)) for loop in (outer, inner)]
+    for side in np.repeat([0, 1], [len(outer) - 1, len(inner) - 1])[
+        np.concatenate([run / run[-1] for run in along]).argsort(kind="stable")
+    ]:
+        faces.append((inner[j + 1], inner[j], outer[i]) if side else (outer[i], outer[i + 1], inner[j]))
+        i, j = i + 1 - side, j + side
+    return np.array(faces)
+
+
 @kernel
 def _least_area(loop: Floats) -> Ints:
     count = len(loop)

@@ -19,7 +19,6 @@ SLACK = 0.07  # How much further than the nearest part a candidate may be.
 BLEND = 0.003  # The width over which membership passes from one part to the next.
 CROSSWISE = 0.008  # What it costs that a face stands at right angles to a part's surface.
 SMALL = 0.004  # A face that is smaller than this lies where its vertices do.
-STRAY = 0.008  # Surface that is further than this from a part is not explained by it.
 FAINTEST = 0.02  # A lesser share counts as none, so that an edit leaves other parts exactly as they were.
 
 
@@ -40,11 +39,10 @@ class Membership(NamedTuple):
         """(F, 3): how far each corner belongs to some parts."""
         return _share_in(self.faces, self.nearest.parts, self.shares, parts.astype(np.float32))
 
-    def strays_from(self, parts: Bools, size: float) -> Floats:
-        """(F, 3) from 0 to 1: corners that lie off every other part, and not much nearer to one than to these."""
-        gaps, marked = self.nearest.gaps, parts[self.nearest.parts]
-        to_these, to_others = (np.where(side, gaps, np.inf).min(axis=1) for side in (marked, ~marked))
-        return np.asarray(np.clip(to_others / (STRAY * size) - 1, 0, 1) * (to_these < 4 * to_others))[self.faces]
+    def gaps_to(self, parts: Bools) -> list[Floats]:
+        """(F, 3) twice: from each corner to the nearest of some parts, and to the nearest of the others."""
+        marked = parts[self.nearest.parts]
+        return [np.where(side, self.nearest.gaps, 1e9).min(axis=1)[self.faces] for side in (marked, ~marked)]
 
     def areas(self, face_areas: Floats, groups: Ints, count: int) -> Floats:
         """(groups, parts): how much of each group of faces belongs to each of `count` parts."""

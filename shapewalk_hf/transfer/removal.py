@@ -1,6 +1,5 @@
 """Takes parts out of a mesh: a minimum cut through its faces, and caps over the holes."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,16 +10,18 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapewalk_hf.documents.revision import Patch
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints
 from shapewalk_hf.geometry.normals import area_normals, unit_length
-from shapewalk_hf.geometry.polygons import spanned
 from shapewalk_hf.geometry.topology import Joins, components, edge_keys
 from shapewalk_hf.transfer.binding import Binding
+from shapewalk_hf.transfer.caps import caps
 from shapewalk_hf.transfer.membership import Membership
 
 # In diagonals:
 CUT_COST = 0.012  # A cut costs as much as a misjudged strip of this width beside it.
+STRAY = 0.008  # Surface that is further than this from a part is not explained by it.
+JOINT = 0.03
 FINEST = 0.01  # Faces that lie across a boundary are halved down to this.
 CREASE_DISCOUNT = 0.85  # Parts meet in hollow creases.
-STRAY_SHARE = 0.85
+STRAY_SHARE, JOINT_TRUST = 0.85, 0.4
 RINGS = 3  # Of faces round the doubtful ones, in which the cut may also run.
 SCRAP = 0.25  # What is left of an object goes too if it is less than this share of it, and of every part that stays.
 
@@ -54,8 +55,14 @@ def cut_out(binding: Binding, lost: Bools) -> Cut:
 
     def doom(membership: Membership, origins: Ints | slice) -> Floats:
         """Where the fit has missed a little, what no other part explains goes with the lost one."""
-        strays = membership.strays_from(lost, binding.size) * concerned[binding.objects[origins], None]
-        return np.maximum(membership.share_in(lost), STRAY_SHARE * strays)
+        gaps, in_reach = membership.gaps_to(lost), concerned[binding.objects[origins], None]
+        to_lost, to_others = (found / binding.size for found in gaps)
+        strays = np.clip(to_others / STRAY - 1, 0, 1) * (to_lost < 4 * to_others) * in_reach
+        shares = np.maximum(membership.share_in(lost), STRAY_SHARE * strays)
+        # Near both, the fit says little, and the mesh's own creases decide.
+        return np.where(
+            (np.maximum(to_lost, to_others) < JOINT) & in_reach, 0.55 + JOINT_TRUST * (shares - 0.5), shares
+        )
 
     shares = doom(binding.membership, slice(None))
     going = shares.mean(axis=1) > 0.5
@@ -81,7 +88,7 @@ def cut_out(binding: Binding, lost: Bools) -> Cut:
 
     pieces = Patch(region.faces, region.origins, region.corners, np.zeros(len(removed), bool))
     divided = np.bincount(region.origins, minlength=len(going)) > 1
-    patch = pieces.where(divided[region.origins] & ~removed).joined(_caps(pieces, region.vertices, removed))
+    patch = pieces.where(divided[region.origins] & ~removed).joined(caps(pieces, region.vertices, removed))
     return Cut(~going & ~divided, patch, region.halved)
 
 
@@ -101,7 +108,13 @@ class _Region:
         self.corners = np.tile(np.eye(3), (len(origins), 1, 1))
         while True:
             lengths, doubt = self._lengths(), np.ptp(self.shares, axis=1)
-            mixed = divisible[self.origins] & (doubt > 0.6) & (lengths.max(axis=1, initial=0) > FINEST * self.size)
+            straddles = (self.shares.min(axis=1) < 0.5) & (self.shares.max(axis=1) > 0.5)
+            mixed = (
+                divisible[self.origins]
+                & (doubt > 0.35)
+                & straddles
+                & (lengths.max(axis=1, initial=0) > FINEST * self.size)
+            )
             if not mixed.any():
                 return
             self._halve(np.unique(edge_keys(self.faces[mixed])[np.arange(mixed.sum()), lengths[mixed].argmax(axis=1)]))
@@ -164,25 +177,3 @@ def _scraps(binding: Binding, lost: Bools, going: Bools) -> Bools:
     severed = np.isin(fragments, fragments[rim[~going[rim]]])
     small = in_parts.sum(axis=1)[fragments] < np.where(lost_most, SCRAP, 0.02) * whole
     return np.asarray(severed & small & ~matters)
-
-
-def _caps(pieces: Patch, vertices: Floats, removed: Bools) -> Patch:
-    """Spans each loop of edges between a face that stays and one that goes. Its texture is that of the rim."""
-    joins = Joins.of(pieces.faces)
-    rim = ~removed[joins.faces] & removed[joins.faces[:, ::-1]]
-    onwards = defaultdict(list)
-    for face, corner in zip(joins.faces[rim].tolist(), joins.corners[rim].tolist(), strict=True):
-        onwards[int(pieces.faces[face, (corner + 1) % 3])].append((int(pieces.faces[face, corner]), face))
-    arrivals, caps = {end for edges in onwards.values() for end, _ in edges}, Patch()
-    for start in sorted(onwards, key=arrivals.__contains__):  # Where the mesh was open, a rim has two ends.
-        while onwards[start]:
-            loop, face = [start], onwards[start][-1][1]
-            while onwards.get(loop[-1]) and (following := onwards[loop[-1]].pop()[0]) != start:
-                loop.append(following)
-            if len(loop) > 2:
-                faces = np.array(loop)[spanned(vertices[loop])]
-                shares = np.tile(pieces.shares[face].mean(axis=0), (len(faces), 3, 1))
-                caps = caps.joined(
-                    Patch(faces, np.full(len(faces), pieces.donors[face]), shares, np.ones(len(faces), bool))
-                )
-    return caps

@@ -37,7 +37,8 @@ _EXCEPT = re.compile(r"\b(?:except(?: for)?|apart from|other than|but not(?= the
 _SOFT_BREAK = re.compile(r" (?=(?:with|without|keeping|by \w+ing)\b)")
 _SWAPS = (
     re.compile(
-        r".*\b(?:swap|replace|switch|exchange|trade|change)(?: out)? (?P<old>.+?) (?:out )?(?:for|with|by|to|into) (?P<new>.+)"
+        r".*\b(?:swap|replace|switch|exchange|trade|change)(?: out)? "
+        r"(?P<old>.+?) (?:out )?(?:for|with|by|to|into) (?P<new>.+)"
     ),
     re.compile(r"(?P<new>.+) (?:instead of|rather than|in place of) (?P<old>.+)"),
 )
