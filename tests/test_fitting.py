@@ -9,7 +9,7 @@ from shapewalk_hf import Shape, fit, load_anchors
 from shapewalk_hf.data.anchors import save_anchors
 from shapewalk_hf.documents.formats import read_surface
 from shapewalk_hf.fitting import folder
-from shapewalk_hf.fitting.fit import pose_of
+from shapewalk_hf.fitting.fit import poses_of
 from shapewalk_hf.fitting.report import write_report
 from shapewalk_hf.fitting.sources import surface_from
 
@@ -67,13 +67,13 @@ def test_random_shapes_are_recognised_and_fitted_closely(category, seed):
     ids=repr,
 )
 def test_a_stool_and_a_table_are_told_apart_by_their_proportions(shape):
-    assert pose_of(surface_from(shape), None, None, None).program is shape.program
+    assert fit(shape.mesh()).shape.category == shape.category
 
 
 @pytest.mark.parametrize("rotation", [(0, 0), (180, 0), (90, 0), (37, 0), (0, 90), (115, 90), (0, 180)])
 def test_up_and_front_are_worked_out(rotation):
     matrix = placement(rotation, 1, 0)
-    pose = pose_of(surface_from(CHAIR.mesh().apply_transform(matrix)), None, None, None)
+    pose, *_ = poses_of(surface_from(CHAIR.mesh().apply_transform(matrix)), None, None, None)
     assert np.allclose(pose.rotation, matrix[:3, :3], atol=0.03)
 
 

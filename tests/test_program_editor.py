@@ -64,6 +64,14 @@ def test_centimetres_need_a_believable_unit_and_per_cent_does_not(editor):
     assert result.mesh.extents[2] - giant.extents[2] == pytest.approx(118 * 0.044, rel=0.1)
 
 
+def test_the_words_settle_whether_it_is_a_stool_or_a_table(editor):
+    mesh = Shape.default("chair").replace(has_back=False, seat_width=0.52, seat_depth=0.52).mesh()
+    assert [editor.edit(mesh, f"thicken the {part}").shape.category for part in ("seat", "tabletop")] == [
+        "chair",
+        "table",
+    ]
+
+
 def test_a_cloud_stays_a_cloud(editor, tmp_path):
     points = Shape.default("vase").points(3000, seed=0)
     result = editor.edit(points, "make it 50% taller", category="vase")

@@ -42,12 +42,18 @@ def edit(
 
         from shapewalk_hf.editing.editor import ShapeEditor
         from shapewalk_hf.editing.program import ProgramShapeEditor
-        from shapewalk_hf.editing.program_result import ProgramResult
+        from shapewalk_hf.editing.program_result import ProgramResult, starting_point
+        from shapewalk_hf.editing.result import EditResult
+        from shapewalk_hf.understanding.glossary import category_named
 
         chosen = ShapeEditor.from_pretrained(editor)
         if (params or clean) and not isinstance(chosen, ProgramShapeEditor):
             raise ValueError(f"--set and --clean need an editor that has parameters, not {editor}. Leave --editor out.")
-        results = [chosen.edit(fitted_source(shape, fit, options), [], True, **options)]
+        start = fitted_source(shape, fit, options)
+        if isinstance(chosen, ProgramShapeEditor):
+            results: list[EditResult] = [starting_point(start, category_named(instructions or ()), **options)]
+        else:
+            results = [chosen.edit(start, [], True, **options)]
         if params and isinstance(chosen, ProgramShapeEditor):
             results.append(chosen.set(results[-1], **params))
         for instruction in instructions or ():

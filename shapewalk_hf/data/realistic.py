@@ -11,7 +11,9 @@ from scipy.spatial.distance import pdist
 from shapewalk_hf.data.anchors import Anchor
 from shapewalk_hf.data.walk import Walk
 from shapewalk_hf.geometry.arrays import Bools, Floats
+from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.language.intensity import BOUNDS, moved, notches
+from shapewalk_hf.programs.parameters import Length
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.validity import valid_assembly
 
@@ -23,6 +25,7 @@ SINGLE_SHARE = 0.7  # Edits are merged to shorten a chain only while this share 
 DERIVED_SHARE = 0.75
 JITTER = 0.1  # Of a derived anchor's amounts, relative to their values.
 PRINCIPAL_NOTCHES = 3.4
+PRINCIPAL_LENGTH = 0.05  # In diagonals. Any length that is this far from its default is principal too.
 ATTEMPTS = 300
 
 
@@ -40,6 +43,8 @@ class RealisticChains:
     def __init__(self, program: Program, anchors: Sequence[Anchor], distance_range: tuple[float, float]) -> None:
         self.program, self.anchors = program, anchors
         self.vectors = np.array([anchor.shape.to_vector() for anchor in anchors])
+        self.lengths = np.array([isinstance(parameter, Length) for parameter in program.parameters])
+        self.size = diagonal(program.build(program.defaults).vertices)
         self.pairs = np.column_stack(np.triu_indices(len(anchors), 1))
         nearest, farthest = distance_range
         spread = (visual_distances(anchors) - nearest) / max(farthest - nearest, 1e-9)
@@ -104,9 +109,10 @@ class RealisticChains:
 
     def _principal(self, goal: Floats, born: Bools) -> Bools:
         """The amounts of new parts that get edits of their own."""
-        program, found = self.program, np.zeros(len(goal), bool)
+        program = self.program
+        found = born & self.lengths & (np.abs(goal - program.defaults) > PRINCIPAL_LENGTH * self.size)
         for index in map(program.index, program.principal):
-            found[index] = (
+            found[index] |= (
                 born[index]
                 and abs(notches(program.parameters[index], program.defaults[index], goal[index])) > PRINCIPAL_NOTCHES
             )

@@ -56,12 +56,18 @@ class ShapeEditor(ABC):
         """
 
 
+def listed(instructions: str | Iterable[str]) -> list[str]:
+    return (
+        list(instructions)
+        if isinstance(instructions, Iterable) and not isinstance(instructions, str)
+        else [instructions]
+    )
+
+
 def steps_of(instructions: str | Iterable[str], follow: Callable[[str], str], strict: bool) -> tuple[Step, ...]:
     """`follow` says how it understood an instruction, or raises `ValueError`."""
     steps = []
-    for instruction in (
-        instructions if isinstance(instructions, Iterable) and not isinstance(instructions, str) else [instructions]
-    ):
+    for instruction in listed(instructions):
         try:
             steps.append(Step(instruction, follow(instruction)))
         except ValueError as error:

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from shapewalk_hf.editing.editor import ShapeEditor, steps_of
 from shapewalk_hf.editing.result import EditResult
-from shapewalk_hf.fitting.fit import Fit, fit, pose_of
+from shapewalk_hf.fitting.fit import Fit, fit, poses_of
 from shapewalk_hf.fitting.recognition import check_explained
 from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
 from shapewalk_hf.geometry.arrays import Floats, transformed
@@ -131,7 +131,9 @@ class LatentShapeEditor(ShapeEditor):
             return np.linalg.inv(source.transform)
         matrix = np.eye(4)
         if not isinstance(source, Shape):
-            matrix[:3, :3] = pose_of(surface, category, up, front).rotation.T
+            best, *rivals = poses_of(surface, category, up, front)
+            rotation = fit(surface, category, up, front).transform[:3, :3] if rivals else best.rotation
+            matrix[:3, :3] = rotation.T / np.linalg.norm(rotation[0])
         return matrix
 
     @torch.no_grad()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from shapewalk_hf.editing.editor import ShapeEditor, steps_of
+from shapewalk_hf.editing.editor import ShapeEditor, listed, steps_of
 from shapewalk_hf.editing.program_result import ProgramResult, starting_point
 from shapewalk_hf.editing.reading import ClauseReader
 from shapewalk_hf.editing.result import Step
@@ -14,6 +14,7 @@ from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.transfer.rig import Rig
 from shapewalk_hf.understanding.following import Follower
+from shapewalk_hf.understanding.glossary import category_named
 from shapewalk_hf.understanding.telling import summary
 from shapewalk_hf.understanding.turning import Scale
 
@@ -33,7 +34,8 @@ class ProgramShapeEditor(ShapeEditor):
         front: str | None = None,
         units: str | None = None,
     ) -> ProgramResult:
-        start = starting_point(source, category=category, up=up, front=front, units=units)
+        instructions = listed(instructions)
+        start = starting_point(source, category_named(instructions), category=category, up=up, front=front, units=units)
         rig, shape = start.rig, start.shape
         follower = Follower(self.reader, Scale(rig.fit.true_size, rig.extents), rig.fit.shape)
 

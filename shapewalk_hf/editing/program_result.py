@@ -94,9 +94,9 @@ class ProgramResult(EditResult):
             save_document(path, document, self.rig.posed(self.shape).revision)
 
 
-def starting_point(source: Source, **options: str | None) -> ProgramResult:
+def starting_point(source: Source, named: str | None = None, **options: str | None) -> ProgramResult:
     """The source as a result with no edits, or an earlier result to go on from."""
     if isinstance(source, ProgramResult) and not any(options.values()):
         return source
-    rig = rig_of(source, **options)
+    rig = rig_of(source, named, **options)
     return ProgramResult(steps=(), transform=rig.fit.transform, shape=rig.fit.shape, rig=rig)

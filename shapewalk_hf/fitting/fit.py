@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from shapewalk_hf.documents.document import Document
 from shapewalk_hf.fitting.matching import Target
-from shapewalk_hf.fitting.orientation import Pose, find_pose
+from shapewalk_hf.fitting.orientation import ODD_FRONT_PRICE, Pose, find_poses
 from shapewalk_hf.fitting.refinement import Refiner
 from shapewalk_hf.fitting.search import Search
 from shapewalk_hf.fitting.sources import Source, document_from, metres_in, opened
@@ -23,6 +23,7 @@ from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.storage import PathLike, check_not_source, reading_json, write_json
 
+CONVINCING = 0.16  # The cost of a fit after which no rival pose is tried.
 SCORE_POINTS, SCORE_REACH = 20_000, 0.01
 
 
@@ -107,20 +108,24 @@ def fit(
     if isinstance(source, Shape) and category in (None, source.category) and not source.problems():
         return Fit(source, np.eye(4), 1.0, True, document)
     with threadpool_limits(1):  # The matrices are so small that threads only get in each other's way.
-        pose = pose_of(document.surface, category, up, front, document.up, declared or document.metres)
-        return Fit.scored(*_fit_upright(document.surface, pose, declared or document.metres), document)
+        surface, metres, fits = document.surface, declared or document.metres, []
+        for pose in poses_of(surface, category, up, front, document.up, metres):
+            fits.append(_fit_upright(surface, pose, metres))
+            if fits[-1][0] < CONVINCING and pose.price < ODD_FRONT_PRICE:
+                break
+        return Fit.scored(*min(fits, key=lambda found: found[0])[1:], document)
 
 
-def pose_of(
+def poses_of(
     surface: Surface,
     category: str | None,
     up: str | None,
     front: str | None,
     usual_up: str | None = None,
     metres: float | None = None,
-) -> Pose:
+) -> list[Pose]:
     programs = [get_program(name) for name in (categories() if category is None else [category])]
-    return find_pose(surface.points(4096, np.random.default_rng(0)), programs, up, front, usual_up, metres)
+    return find_poses(surface.points(4096, np.random.default_rng(0)), programs, up, front, usual_up, metres)
 
 
 def surface_score(ours: Surface, theirs: Surface) -> float:
@@ -131,7 +136,8 @@ def surface_score(ours: Surface, theirs: Surface) -> float:
     return f_score(ours.points(SCORE_POINTS, rng), theirs.points(SCORE_POINTS, rng), reach)
 
 
-def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[Shape, Floats, bool]:
+def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[float, Shape, Floats, bool]:
+    """The cost of the best fit in a pose, its shape and transform, and whether its size is the declared one."""
     from shapewalk_hf.fitting.regression import regressed_guesses  # Torch loads once the file has proved readable.
 
     program, rng = pose.program, np.random.default_rng(0)
@@ -150,4 +156,4 @@ def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[
     transform = np.eye(4)
     transform[:3, :3] = pose.rotation * size / scale
     transform[:3, 3] = pose.rotation @ (origin + best.offset * size / scale)
-    return Shape(program, best.vector), transform, true_size
+    return pose.cost(best, np.ptp(upright, axis=0), declared), Shape(program, best.vector), transform, true_size

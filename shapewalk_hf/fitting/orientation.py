@@ -9,7 +9,6 @@ from scipy.optimize import minimize_scalar
 from shapewalk_hf.errors import unknown
 from shapewalk_hf.fitting.matching import Target
 from shapewalk_hf.fitting.refinement import Candidate, Refiner, cheapest
-from shapewalk_hf.fitting.search import Search
 from shapewalk_hf.fitting.starts import first_guesses, metres_per_unit, start_from
 from shapewalk_hf.geometry.arrays import Floats, floor_centre
 from shapewalk_hf.geometry.files import Surface
@@ -22,8 +21,8 @@ AXES = {f"{sign}{name}": float(f"{sign}1") * np.eye(3)[index] for index, name in
 UP_PRICE = {"+y": 0.0, "+z": 0.025}
 DISOBEYED_PRICE, ODD_UP_PRICE, ODD_FRONT_PRICE, TURNED_PRICE = 0.06, 0.09, 0.035, 0.02
 USUAL_FRONT = {"+y": "+z", "+z": "-y"}
-SHORTLIST, RIVALS = 5, 3
-POOR, DOUBT_SHARE = 0.28, 0.3
+SHORTLIST, RIVALS = 5, 2
+POOR, DOUBT_SHARE, LEAST_DOUBT = 0.28, 0.35, 0.12
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,14 @@ class Pose:
     rotation: Floats
     price: float = 0.0
 
+    def cost(self, candidate: Candidate, extents: Floats, metres: float | None) -> float:
+        """Of a fit in this pose, against others. `extents` are the upright source's, in units of `metres`."""
+        width, program = max(extents[0], extents[2]) + 1e-9, self.program
+        rarity = program.rarity(
+            program.values(candidate.vector), width / (extents[1] + 1e-9), metres and metres * width
+        )
+        return candidate.misfit + self.price + rarity
+
 
 def axis_name(text: str) -> str:
     name = str(text).strip().lower()
@@ -43,15 +50,16 @@ def axis_name(text: str) -> str:
     return name
 
 
-def find_pose(
+def find_poses(
     points: Floats,
     programs: Sequence[Program],
     up: str | None = None,
     front: str | None = None,
     usual_up: str | None = None,
     metres: float | None = None,
-) -> Pose:
-    """The program and rotation that best explain (N, 3) points in random order, within what is given.
+) -> list[Pose]:
+    """The programs and rotations that best explain (N, 3) points in random order, within what is given: the
+    likeliest, then any rivals that a coarse fit cannot rule out.
 
     `usual_up` and the unit of `metres` are as a file declares them, which its author may not have kept to.
     """
@@ -64,7 +72,7 @@ def find_pose(
     prices = UP_PRICE if usual_up is None else dict.fromkeys(UP_PRICE, DISOBEYED_PRICE) | {usual_up: 0.0}
     poses = [Pose(program, *option) for option in _rotations(points, up, front, prices) for program in programs]
     if len(poses) == 1:
-        return poses[0]
+        return poses
     trials = [_Trial(pose, points, metres and metres * size) for pose in poses]
     shortlist = sorted(trials, key=lambda trial: trial.cost)[:SHORTLIST]
     # The usual convention always gets a close look, however poor the first guess.
@@ -72,11 +80,14 @@ def find_pose(
         trial.look_closer()
     best, *others = sorted(shortlist, key=lambda trial: trial.cost)
     # A poor or an unusual winner may owe its place to a part that the first guesses lack, such as drawers.
-    margin = DOUBT_SHARE * best.cost if best.cost > POOR or best.pose.price else 0.0
-    if rivals := [trial for trial in others[:RIVALS] if trial.cost < best.cost + margin]:
-        for trial in (best, *rivals):
-            trial.search()
-    return min([best, *rivals], key=lambda trial: trial.cost).pose
+    margin = (
+        max(DOUBT_SHARE * best.cost, LEAST_DOUBT) if best.cost > POOR or best.pose.price >= ODD_FRONT_PRICE else 0.0
+    )
+    rivals = sorted(
+        (trial for trial in others if trial.cost < best.cost + margin),
+        key=lambda trial: trial.pose.price >= ODD_FRONT_PRICE,
+    )
+    return [trial.pose for trial in (best, *rivals[:RIVALS])]
 
 
 class _Trial:
@@ -91,22 +102,17 @@ class _Trial:
             pose.program, Target(Surface(upright * self.scale), points=3000, probes=400, samples=1200)
         )
         self.starts = [start_from(self.refiner, guess, self.scale) for guess in self.guesses]
-        x, height, z = np.ptp(upright, axis=0) + 1e-6
-        self.proportions = max(x, z) / height, metres and metres * max(x, z)
+        self.extents, self.metres = np.ptp(upright, axis=0), metres
         self.cost = min(map(self._cost, self.starts))
 
     def _cost(self, candidate: Candidate) -> float:
-        program = self.pose.program
-        return candidate.misfit + self.pose.price + program.rarity(program.values(candidate.vector), *self.proportions)
+        return self.pose.cost(candidate, self.extents, self.metres)
 
     def look_closer(self) -> None:
         everything = np.ones(len(self.pose.program.names), dtype=bool)
         starts = sorted(self.starts, key=lambda start: start.misfit)[:2]
         refined = cheapest(self.refiner.refine(start, everything, (5, 3, 2, 1.5), slide=True) for start in starts)
-        self.best, self.cost = refined, self._cost(refined)
-
-    def search(self) -> None:
-        self.cost = min(self.cost, self._cost(Search(self.refiner).improve(self.best)))
+        self.cost = self._cost(refined)
 
 
 def _rotations(

@@ -4,7 +4,10 @@ from collections import OrderedDict
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from shapewalk_hf.caching import fingerprint
+from shapewalk_hf.documents.document import Document
 from shapewalk_hf.fitting.fit import Fit, fit
 from shapewalk_hf.fitting.recognition import check_explained
 from shapewalk_hf.fitting.sources import Source, document_from, opened
@@ -12,13 +15,15 @@ from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.transfer.rig import ExactRig, Rig
 
 REMEMBERED_FITS = 2
+AS_GOOD = 0.03  # In score.
+SQUATTEST_STOOL = 1.7  # Width over height.
 
 _fits: OrderedDict[str, Fit] = OrderedDict()
 _rigs: WeakKeyDictionary[Fit, Rig] = WeakKeyDictionary()
 
 
-def rig_of(source: Source, **options: str | None) -> Rig:
-    """`options` are those of `fit`."""
+def rig_of(source: Source, named: str | None = None, **options: str | None) -> Rig:
+    """`named` is the category that the user's words suggest; `options` are those of `fit`."""
     source = opened(source)
     if isinstance(source, Shape):
         if options.get("category") not in (None, source.category):
@@ -32,9 +37,27 @@ def rig_of(source: Source, **options: str | None) -> Rig:
             _rigs[source] = Rig(replace(source))  # Of a copy, so that the rig does not keep its own key alive.
         return _rigs[source]
     document = document_from(source)
+    found = _remembered_fit(document, options)
+    if named and named != found.shape.category and not options.get("category") and _could_be_either(found):
+        rival = _remembered_fit(document, options | {"category": named})
+        found = rival if rival.score > found.score - AS_GOOD else found
+    check_explained(found)
+    return Rig(found)
+
+
+def _could_be_either(found: Fit) -> bool:
+    """A stool and a small table differ in little but name."""
+    width, height, depth = np.ptp(found.shape.assembly.vertices, axis=0)
+    return (
+        found.shape.category != "vase"
+        and not found.shape.params.get("has_back")
+        and max(width, depth) < SQUATTEST_STOOL * height
+    )
+
+
+def _remembered_fit(document: Document, options: dict[str, str | None]) -> Fit:
     key = fingerprint(document.fingerprint, sorted(item for item in options.items() if item[1]))
     _fits[key] = found = _fits.pop(key, None) or fit(document, **options)
     while len(_fits) > REMEMBERED_FITS:
         _fits.popitem(last=False)
-    check_explained(found := replace(found, document=document))
-    return Rig(found)
+    return replace(found, document=document)

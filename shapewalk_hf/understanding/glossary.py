@@ -1,5 +1,8 @@
 """The meanings of everyday words for chairs, tables and vases. Any other category has only its dataset wordings."""
 
+import re
+from collections.abc import Iterable
+
 from shapewalk_hf.programs.chair import CHAIR
 from shapewalk_hf.programs.parameters import Length, Value
 from shapewalk_hf.programs.program import Program
@@ -357,3 +360,14 @@ _GLOSSARY = {CHAIR.category: _CHAIR, TABLE.category: _TABLE, VASE.category: _VAS
 
 def meanings_of(category: str) -> Meanings:
     return _GLOSSARY.get(category, Meanings())
+
+
+def category_named(instructions: Iterable[object]) -> str | None:
+    """Whether some instructions speak of a chair or of a table, if of just one."""
+    text = " ".join(map(str, instructions)).lower()
+    named = [
+        category
+        for category, words in (("chair", "seat|stool|chair"), ("table", "table|tabletop|desk"))
+        if re.search(rf"\b({words})\b", text)
+    ]
+    return named[0] if len(named) == 1 else None

@@ -39,7 +39,9 @@ def guesses(points: Floats) -> list[Guess]:
         values, centre, _ = _chair(points, parting, raised[-1], False)
         found.append(Guess({**values, "has_cushion": True, "cushion_thickness": top - parting}, centre))
     if "base" not in found[0].values and top > 0.3 * height:
-        found += [Guess({**found[0].values, "base": base}, found[0].z) for base in ("pedestal", "crossed")]
+        bases: list[Settings] = [{"base": "pedestal"}, {"base": "crossed"}]
+        bases += [{"base": "crossed", "cross_plane": "front"}] * (top >= 0.85 * height)
+        found += [Guess(found[0].values | base, found[0].z) for base in bases]
     return found + _armchairs(points, top, under)
 
 
