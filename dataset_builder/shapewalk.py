@@ -4,7 +4,7 @@ Takes the options of `shapewalk generate`, and writes the same rows. All machine
 """
 
 import typer
-from accelerate import PartialState
+from accelerate import Accelerator
 from tqdm.auto import tqdm
 
 from shapewalk_hf.cli.generate import generator
@@ -15,15 +15,16 @@ from shapewalk_hf.errors import run_script
 def write_my_share(export: Export, processes: int | None) -> dict[str, int] | None:
     if processes is not None:
         raise ValueError("Give the number of processes to `accelerate launch`, not with --num-proc.")
-    state = PartialState()
+    state = Accelerator()
     state.wait_for_everyone()
     for shard in tqdm(
         export.shards[state.process_index :: state.num_processes], disable=not state.is_local_main_process
     ):
         export.write(shard)
     state.wait_for_everyone()
-    state.destroy_process_group()
-    return export.finish() if state.is_main_process else None
+    rows = export.finish() if state.is_main_process else None
+    state.end_training()
+    return rows
 
 
 if __name__ == "__main__":

@@ -48,6 +48,8 @@ class ObjDocument(Document):
         self.corners, self.starts = self._corners()
 
         self.vertices = self.values[0]
+        if not np.isfinite(self.vertices).all():
+            raise ValueError("some coordinates are NaN or infinite")
         self.triangles, self.elements = triangulated(
             self.vertices, self.corners[:, 0], self.starts, np.isin(self.element_lines, rows[b"f"])
         )

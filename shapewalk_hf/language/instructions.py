@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from shapewalk_hf.language.edits import Change, Edit
-from shapewalk_hf.language.templates import adverbs, filled, templates
+from shapewalk_hf.language.templates import adverbs, every_change, filled, templates
 from shapewalk_hf.programs.parameters import Amount
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.storage import ASSETS, reading_json
@@ -18,6 +18,7 @@ VARIANTS = 3  # Instructions besides the rule-based one.
 UNQUALIFIED = 0.25  # How often a variant does not say how much.
 SYNONYM_CHANCE = 0.3
 HELD_OUT_ONE_IN = 7
+FEWEST_TRAINED = 2
 
 
 class Wording(NamedTuple):
@@ -40,13 +41,13 @@ def instructions(program: Program, edit: Edit, rng: random.Random, held_out: boo
     texts = {
         sentence([_qualified(found[0], level, None) for found, level in zip(options, intensities, strict=True)]): False
     }
-    for _ in range(4 * VARIANTS):
+    for attempt in range(40 * VARIANTS):
         chosen = [rng.choice(found) for found in options]
         clauses = [_qualified(wording, level, rng) for wording, level in zip(chosen, intensities, strict=True)]
         rng.shuffle(clauses)
         text = with_synonyms(sentence(clauses), program.synonyms if rng.random() < SYNONYM_CHANCE else {})
         texts.setdefault(text, any(wording.held_out for wording in chosen))
-        if len(texts) > VARIANTS:
+        if len(texts) > VARIANTS or (attempt + 1 >= 4 * VARIANTS and len(texts) > 1):
             break
     return texts
 
@@ -60,14 +61,25 @@ def wordings(program: Program, change: Change) -> tuple[Wording, ...]:
 
 @cache
 def _wordings(program: Program, name: str, before: float, after: float) -> tuple[Wording, ...]:
-    plain = templates(Change(program.parameters[program.index(name)], before, after))
-    first, *others = dict.fromkeys(plain + [found for template in plain for found in _paraphrases().get(template, ())])
-    # By the bare words, so that a wording is not held out while its twin with the adverb elsewhere is kept.
-    bare = {text: filled(text, "") for text in (first, *others)}
-    return tuple(
-        Wording(text, words != bare[first] and zlib.crc32(words.encode()) % HELD_OUT_ONE_IN == 0)
-        for text, words in bare.items()
-    )
+    held_out, texts = _held_out(program), _texts(Change(program.parameters[program.index(name)], before, after))
+    return tuple(Wording(text, filled(text, "") in held_out) for text in texts)
+
+
+def _texts(change: Change) -> list[str]:
+    plain = templates(change)
+    return list(dict.fromkeys(plain + [found for template in plain for found in _paraphrases().get(template, ())]))
+
+
+@cache
+def _held_out(program: Program) -> set[str]:
+    """By the bare words, so that a wording is not held out while its twin with the adverb elsewhere is kept."""
+    drawn, needed = set[str](), set[str]()
+    for change in every_change(program):
+        first, *others = (filled(text, "") for text in _texts(change))
+        held = {words for words in others if zlib.crc32(words.encode()) % HELD_OUT_ONE_IN == 0}
+        drawn |= held
+        needed |= {first} if len({first, *others} - held) >= FEWEST_TRAINED else {first, *held}
+    return drawn - needed
 
 
 @cache

@@ -40,7 +40,8 @@ def guesses(points: Floats) -> list[Guess]:
         found.append(Guess({**values, "has_cushion": True, "cushion_thickness": top - parting}, centre))
     if "base" not in found[0].values and top > 0.3 * height:
         bases: list[Settings] = [{"base": "pedestal"}, {"base": "crossed"}]
-        bases += [{"base": "crossed", "cross_plane": "front"}] * (top >= 0.85 * height)
+        if top >= 0.85 * height:  # A stool has nothing else to show which way it faces.
+            bases.append({"base": "crossed", "cross_plane": "front"})
         found += [Guess(found[0].values | base, found[0].z) for base in bases]
     return found + _armchairs(points, top, under)
 

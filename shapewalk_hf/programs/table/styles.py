@@ -36,7 +36,7 @@ STYLES: dict[str, tuple[float, Style]] = {
             **_PLAIN,
             "has_apron": True,
             "turned_legs": [False, False, True],
-            "stretchers": ["none", "none", "h", "sides", "x"],
+            "stretchers": ["none", "none", "none", "h", "sides", "x", "box"],
             "leg_splay": 0.0,
             "front_leg_splay": 0.0,
             "rear_leg_splay": 0.0,
