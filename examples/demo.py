@@ -42,7 +42,7 @@ def edited(name: str, instructions: list[str]) -> Image.Image:
 def main(path: str) -> None:
     print("Loading chains. The first run also compiles the geometry kernels.")
     stream = load_dataset("shapewalk", "realistic", split="test", streaming=True)
-    chain = min(islice(stream, 100), key=lambda row: abs(len(row["params"]) - 2 * COLUMNS))
+    chain = min(islice(stream, 300), key=lambda row: (abs(len(row["params"]) - 2 * COLUMNS), -row["level"]))
     print("Editing a chair. The first run also downloads two text models.")
     rows = {
         "A chain of the dataset, between fits of two real chairs": strip(*chain_frames(chain), columns=COLUMNS),

@@ -48,8 +48,8 @@ def reading_json(path: PathLike, *kinds: str) -> Iterator[dict[str, Any]]:
         document = json.loads(Path(path).read_bytes())
         if not isinstance(document, dict) or document.get("format") not in [f"shapewalk/{kind}" for kind in kinds]:
             raise ValueError(f"it is not a ShapeWalk {' or '.join(kinds)} file.")
-        if document["version"] > FORMAT_VERSION:
-            raise ValueError(f"it has format version {document['version']}. Upgrade shapewalk_hf to open it.")
+        if document["version"] not in range(1, FORMAT_VERSION + 1):
+            raise ValueError(f"it has format version {document['version']!r}. Upgrade shapewalk_hf to open it.")
         yield document
     except KeyError as error:
         raise ValueError(f"Cannot read {path}: it has no {error} entry.") from error

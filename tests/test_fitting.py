@@ -129,7 +129,7 @@ def test_a_folder_becomes_credited_anchors_skips_bad_files_and_resumes(tmp_path,
         Shape.random("chair", seed=seed).save(tmp_path / f"chair_{seed}.glb")
     (tmp_path / "broken.obj").write_text("not a mesh")
     (tmp_path / "manifest.csv").write_text(
-        "File,Creator\nchair_1.glb,Atelier Été\n", encoding="utf-8-sig", newline="\r\n"
+        "File;Creator\nchair_1.glb;Atelier Été\n", encoding="utf-8-sig", newline="\r\n"
     )
     result = folder.fit_folder(tmp_path, workers=1, **UPRIGHT)
     save_anchors(tmp_path / "anchors.json", result.anchors)

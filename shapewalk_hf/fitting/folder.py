@@ -171,12 +171,13 @@ def _manifest(folder: Path) -> dict[Path, dict[str, str]]:
     """Rows by the file that they describe."""
     for path in (folder / "manifest.csv", folder.resolve().parent / "manifest.csv"):
         if path.is_file():
-            with path.open(encoding="utf-8-sig", newline="") as file:
-                rows = [
-                    {str(key).strip().lower(): str(value or "").strip() for key, value in row.items()}
-                    for row in csv.DictReader(file)
-                ]
+            lines = path.read_text("utf-8-sig").lstrip().splitlines(keepends=True)
+            reader = csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
+            rows = [
+                {str(key).strip().lower(): " ".join(str(value or "").split()) for key, value in row.items()}
+                for row in reader
+            ]
             if rows and "file" not in rows[0]:
-                raise ValueError(f"Cannot read {path}: it needs a comma-separated header with a 'file' column.")
+                raise ValueError(f"Cannot read {path}: its first line must be a header with a 'file' column.")
             return {(path.parent / row["file"]).resolve(): row for row in rows}
     return {}
