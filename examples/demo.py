@@ -5,6 +5,7 @@ Usage: python examples/demo.py PICTURE.png
 
 import sys
 from itertools import islice
+from typing import Any
 
 from datasets import load_dataset
 from PIL import Image
@@ -13,7 +14,7 @@ from shapewalk_hf import Shape, ShapeEditor
 from shapewalk_hf.data.pictures import chain_frames, label, stacked, strip
 from shapewalk_hf.storage import writing
 
-COLUMNS = 6
+COLUMNS, SHOWN = 6, 12
 PLAIN_WORDS = [
     "these legs look flimsy",
     "it needs somewhere to rest my elbows",
@@ -30,6 +31,12 @@ DATASET_WORDS = [
 ]
 
 
+def liveliness(chain: dict[str, Any]) -> tuple[bool, int]:
+    """Favours a chain from a real chair whose first edits are large, and short to tell."""
+    steps = zip(chain["edits"][: SHOWN - 1], chain["instructions"], strict=False)
+    return not any(chain["derived"]), sum(edit["intensity"] for edit, texts in steps if " and " not in texts[0])
+
+
 def edited(name: str, instructions: list[str]) -> Image.Image:
     editor = ShapeEditor.from_pretrained(name)
     results = [editor.edit(Shape.default("chair"), [])]
@@ -42,10 +49,13 @@ def edited(name: str, instructions: list[str]) -> Image.Image:
 def main(path: str) -> None:
     print("Loading chains. The first run also compiles the geometry kernels.")
     stream = load_dataset("shapewalk", "realistic", split="test", streaming=True)
-    chain = min(islice(stream, 300), key=lambda row: (abs(len(row["params"]) - 2 * COLUMNS), -row["level"]))
+    chain = max(islice(stream, 100), key=liveliness)
+    surfaces, captions = chain_frames(chain)
     print("Editing a chair. The first run also downloads two text models.")
     rows = {
-        "A chain of the dataset, between fits of two real chairs": strip(*chain_frames(chain), columns=COLUMNS),
+        "The start of a chain of the dataset, from one real chair towards another": strip(
+            surfaces[:SHOWN], captions[:SHOWN], columns=COLUMNS
+        ),
         "Edited from plain words by shapewalk-program": edited("shapewalk-program", PLAIN_WORDS),
         "Edited in latent space by shapewalk-mlp, the paper's method": edited("shapewalk-mlp", DATASET_WORDS),
     }

@@ -51,7 +51,7 @@ def test_what_cannot_be_followed_is_refused_or_recorded(latent_editor):
 
 
 def test_what_is_nothing_like_a_chair_is_refused(latent_editor):
-    with pytest.raises(ValueError, match="no program explains it"):
+    with pytest.raises(ValueError, match="does not look like a chair"):
         latent_editor.edit(trimesh.creation.torus(1, 0.1), "raise the seat")
 
 

@@ -13,7 +13,7 @@ from torch import Tensor
 from shapewalk_hf.editing.editor import ShapeEditor, steps_of
 from shapewalk_hf.editing.result import EditResult
 from shapewalk_hf.fitting.fit import Fit, fit, poses_of
-from shapewalk_hf.fitting.recognition import check_explained
+from shapewalk_hf.fitting.recognition import LEAST_SCORE
 from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
 from shapewalk_hf.geometry.arrays import Floats, transformed
 from shapewalk_hf.geometry.files import MESH_SUFFIXES, POINT_SUFFIXES, Surface, check_suffix, trimesh_of, write_geometry
@@ -119,7 +119,12 @@ class LatentShapeEditor(ShapeEditor):
         latents = self.model.autoencoder.encode(torch.from_numpy(clouds).to(self.model.device, self.model.dtype))
         latent = latents.mean(dim=0)
         if not isinstance(source, Shape | LatentResult) and f_score(self.decode(latent), clouds[0], REACH) < DOUBTFUL:
-            check_explained(fit(source, self.model.config.category, up, front))  # It may just be an unusual one.
+            category = self.model.config.category
+            if (score := fit(source, category, up, front).score) < LEAST_SCORE:  # It may just be an unusual one.
+                raise ValueError(
+                    f"Cannot edit the source: it does not look like a {category}. The closest has a score of "
+                    f"{score:.2f}, and {LEAST_SCORE} is needed. If it is one, give its up and front."
+                )
         return latent, np.linalg.inv(frame)
 
     def _to_upright(self, source: Source, surface: Surface, up: str | None, front: str | None) -> Floats:

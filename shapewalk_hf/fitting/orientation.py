@@ -83,10 +83,14 @@ def find_poses(
     margin = (
         max(DOUBT_SHARE * best.cost, LEAST_DOUBT) if best.cost > POOR or best.pose.price >= ODD_FRONT_PRICE else 0.0
     )
-    rivals = sorted(
+    usual = [trial for trial in others if trial.pose.program is best.pose.program and not trial.pose.price]
+    close = sorted(
         (trial for trial in others if trial.cost < best.cost + margin),
         key=lambda trial: trial.pose.price >= ODD_FRONT_PRICE,
     )
+    # The winner may differ from the usual pose only in its front, which then gets a full fit whatever it costs now.
+    same_up = [trial for trial in usual if margin and trial.pose.rotation[:, 1] @ best.pose.rotation[:, 1] > 0.99]
+    rivals = list(dict.fromkeys(same_up + close))
     return [trial.pose for trial in (best, *rivals[:RIVALS])]
 
 

@@ -39,7 +39,7 @@ def guesses(points: Floats) -> list[Guess]:
         values, centre, _ = _chair(points, parting, raised[-1], False)
         found.append(Guess({**values, "has_cushion": True, "cushion_thickness": top - parting}, centre))
     if "base" not in found[0].values and top > 0.3 * height:
-        bases: list[Settings] = [{"base": "pedestal"}, {"base": "crossed"}]
+        bases: list[Settings] = [pedestal_guess(points - [0, 0, found[0].z], raised[-1]), {"base": "crossed"}]
         if top >= 0.85 * height:  # A stool has nothing else to show which way it faces.
             bases.append({"base": "crossed", "cross_plane": "front"})
         found += [Guess(found[0].values | base, found[0].z) for base in bases]
