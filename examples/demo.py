@@ -57,7 +57,7 @@ def main(path: str) -> None:
             surfaces[:SHOWN], captions[:SHOWN], columns=COLUMNS
         ),
         "Edited from plain words by shapewalk-program": edited("shapewalk-program", PLAIN_WORDS),
-        "Edited in latent space by shapewalk-mlp, the paper's method": edited("shapewalk-mlp", DATASET_WORDS),
+        "Edited in latent space by shapewalk-mlp": edited("shapewalk-mlp", DATASET_WORDS),
     }
     with writing(path) as scratch:
         titled = [stacked([label(title, row.width, size=22, centred=False), row]) for title, row in rows.items()]

@@ -1,5 +1,6 @@
 """Writing that leaves nothing half done, and JSON files that carry a format version."""
 
+import csv
 import json
 import os
 import shutil
@@ -30,15 +31,33 @@ def writing(path: PathLike) -> Iterator[Path]:
         shutil.rmtree(scratch)
 
 
+def check_new_folder(path: PathLike) -> None:
+    if Path(path).exists() and (not Path(path).is_dir() or any(Path(path).iterdir())):
+        raise FileExistsError(f"Cannot write {path}: it already exists. Remove it, or choose another name.")
+
+
 def check_not_source(path: PathLike, source: PathLike | None, allowed: bool) -> None:
     if not allowed and source and Path(path).exists() and Path(source).exists() and Path(path).samefile(source):
         raise ValueError(f"Cannot write {path}: that is the input. Choose another name.")
 
 
-def write_json(path: PathLike, kind: str, content: Mapping[str, Any]) -> None:
+def read_rows(path: Path) -> list[dict[str, str]]:
+    """Of a table between commas, semicolons or tabs, by the lower-case names in its header. Blank rows are left out."""
+    try:
+        lines = path.read_text("utf-8-sig").lstrip().splitlines(keepends=True)
+        rows = list(csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count)))
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise ValueError(f"Cannot read {path}: save it as a CSV file in UTF-8 ({error}).") from error
+    if crowded := [number for number, row in enumerate(rows, 1) if "".join(row.pop(None, ())).strip()]:
+        raise ValueError(f"Cannot read {path}: row {crowded[0]} has more cells than the header. Put text in quotes.")
+    cleaned = ({key.strip().lower(): " ".join((value or "").split()) for key, value in row.items()} for row in rows)
+    return [row for row in cleaned if any(row.values())]
+
+
+def write_json(path: PathLike, kind: str, content: Mapping[str, Any], indent: int | None = 1) -> None:
     document = {"format": f"shapewalk/{kind}", "version": FORMAT_VERSION, **content}
     with writing(path) as scratch:
-        scratch.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+        scratch.write_text(json.dumps(document, indent=indent, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 @contextmanager

@@ -9,14 +9,15 @@ from transformers import AutoModel
 from shapewalk_hf import Shape, chamfer_distance
 from shapewalk_hf.fitting.regression import regressed_vectors
 from shapewalk_hf.models import (
+    EditClassifier,
+    EditClassifierConfig,
     LatentEditorConfig,
     LatentEditorModel,
-    PointAutoencoder,
-    PointAutoencoderConfig,
     Regressor,
     RegressorConfig,
 )
-from shapewalk_hf.models.chamfer import nearest_squared
+from shapewalk_hf.models.base import Dropout
+from shapewalk_hf.models.latent_editor.configuration import PAPER_VARIANTS
 from shapewalk_hf.models.regressor.edge_conv import EdgeConv
 from shapewalk_hf.programs.registry import get_program
 
@@ -29,48 +30,34 @@ def model():
     return LatentEditorModel(LatentEditorConfig(autoencoder=TINY, text_size=4)).eval()
 
 
-def test_the_default_autoencoder_has_the_published_size():
-    assert PointAutoencoder(PointAutoencoderConfig()).num_parameters() == 6_615_744
+@pytest.mark.parametrize(("variant", "millions"), [("direct-gen", 0.33), ("late-fusion-1024-decoupled", 1.88)])
+def test_the_variants_have_the_sizes_in_the_authors_logs(variant, millions):
+    model = LatentEditorModel(LatentEditorConfig(**PAPER_VARIANTS[variant]))
+    assert (model.num_parameters() - model.autoencoder.num_parameters()) / 1e6 == pytest.approx(millions, abs=0.025)
 
 
-def test_encoding_only_the_winners_equals_the_maximum_over_all_points(model):
-    encoder, points = model.autoencoder.encoder, torch.randn(3, 200, 3)
-    for norm in encoder.norms:
-        for values in (norm.weight.data, norm.bias.data, norm.running_mean):
-            values.normal_()
-    features = points.flatten(0, 1)
-    for linear, norm in zip(encoder.linears, encoder.norms, strict=True):
-        features = norm(linear(features)).relu()
-    dense, sparse = features.unflatten(0, (3, -1)).amax(dim=1), encoder(points)
-    assert torch.allclose(sparse, dense, atol=1e-5)
-    assert torch.allclose(
-        *(torch.autograd.grad(out.sum(), encoder.linears[0].weight)[0] for out in (sparse, dense)), atol=1e-4
-    )
+def test_a_decoupled_edit_is_as_long_as_its_magnitude(model):
+    latent, text = torch.randn(5, 16), torch.randn(5, 4)
+    magnitude = model.magnitude(torch.cat([latent, text], dim=1))[:, 0]
+    assert torch.allclose((model(latent, text).latent - latent).norm(dim=1), magnitude.abs(), atol=1e-6)
 
 
-def test_the_chamfer_loss_and_its_gradient_agree_with_cdist():
-    a, b = torch.randn(2, 70, 3, requires_grad=True), torch.randn(2, 50, 3)
-    squared = torch.cdist(a, b).square()
-    ours, theirs = nearest_squared(a, b), torch.cat([squared.amin(dim=2), squared.amin(dim=1)], dim=1)
-    assert torch.allclose(ours, theirs, atol=1e-5)
-    assert torch.allclose(*(torch.autograd.grad(out.sum(), a)[0] for out in (ours, theirs)), atol=1e-4)
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    dropped = Dropout(0.2)(torch.ones(999, 101))
+    assert (dropped == 0).float().mean() == pytest.approx(0.2, abs=0.01)
+    assert dropped.mean() == pytest.approx(1, abs=0.015)
 
 
-def test_an_edit_is_a_unit_direction_times_a_magnitude(model):
-    latent = torch.randn(5, 16)
-    output = model(latent, torch.randn(5, 4))
-    assert torch.allclose(output.direction.norm(dim=1), torch.ones(5))
-    assert torch.allclose(output.latent - latent, output.magnitude[:, None] * output.direction, atol=1e-6)
+def test_swapping_the_shapes_flips_the_modulated_classifier():
+    model = EditClassifier(EditClassifierConfig(latent_size=8, text_size=4, modulated_blocks=1))
+    first, second, text = torch.randn(5, 8), torch.randn(5, 8), torch.randn(5, 4)
+    assert torch.allclose(model(first, second, text).logits, -model(second, first, text).logits)
 
 
-def test_whitened_features_are_uncorrelated(model):
-    features = torch.randn(2000, 4) @ torch.randn(4, 4) + 3
-    model.whitening.fit(features)
-    assert torch.allclose(model.whitening(features).T.cov(), torch.eye(4), atol=0.05)
-
-
-def test_a_saved_model_loads_whole_through_the_auto_class(model, tmp_path):
-    model.whitening.fit(torch.randn(50, 4))
+@pytest.mark.parametrize("options", [*PAPER_VARIANTS.values(), {"modulated_blocks": 1}])
+def test_a_saved_model_loads_whole_through_the_auto_class(options, tmp_path):
+    model = LatentEditorModel(LatentEditorConfig(autoencoder=TINY, text_size=4, **options))
+    model.adapt(torch.randn(50, 16), torch.randn(50, 4))
     model.save_pretrained(tmp_path)
     loaded = AutoModel.from_pretrained(tmp_path)
     assert type(loaded) is LatentEditorModel

@@ -21,7 +21,7 @@ from shapewalk_hf.storage import PathLike
 if TYPE_CHECKING:
     from trimesh import Scene
 
-READ_SUFFIXES = (*MESH_SUFFIXES, ".gltf", ".dae", ".xyz", ".npy")
+READ_SUFFIXES = (*MESH_SUFFIXES, ".gltf", ".dae", ".xyz", ".npy", ".npz")
 WRITTEN_SUFFIXES = (*MESH_SUFFIXES, ".gltf", *POINT_SUFFIXES)
 SAVED_POINTS = 16_384  # When a mesh is saved as points.
 
@@ -52,6 +52,12 @@ def _parsed(path: Path, suffix: str) -> Document:
     if suffix == ".npy":
         with path.open("rb") as file:
             return CloudDocument.of_table(np.lib.format.read_array(file).astype(np.float64), path)
+    if suffix == ".npz":
+        with np.load(path) as arrays:
+            names = [name for name in ("pointcloud", "points") if name in arrays] or arrays.files
+            if len(names) != 1:
+                raise ValueError("it needs one array, or one named 'pointcloud' or 'points'")
+            return CloudDocument.of_table(arrays[names[0]].astype(np.float64), path)
     if suffix == ".xyz":
         return CloudDocument.of_table(read_table(path), path)
     if suffix in (".obj", ".glb", ".gltf"):

@@ -1,6 +1,6 @@
-"""The paper's editor: encode once, move the latent for each instruction, decode."""
+"""The paper's way: encode once, move the latent for each instruction, decode."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,17 +12,18 @@ from torch import Tensor
 
 from shapewalk_hf.editing.editor import ShapeEditor, steps_of
 from shapewalk_hf.editing.result import EditResult
-from shapewalk_hf.fitting.fit import Fit, fit, poses_of
+from shapewalk_hf.fitting.fit import Fit, fit, to_upright
 from shapewalk_hf.fitting.recognition import LEAST_SCORE
 from shapewalk_hf.fitting.sources import Source, metres_in, opened, surface_from
 from shapewalk_hf.geometry.arrays import Floats, transformed
 from shapewalk_hf.geometry.files import MESH_SUFFIXES, POINT_SUFFIXES, Surface, check_suffix, trimesh_of, write_geometry
 from shapewalk_hf.geometry.meshing import wrap_points
 from shapewalk_hf.geometry.neighbours import f_score
-from shapewalk_hf.language.clauses import passages
-from shapewalk_hf.language.phrasebook import phrasebook
+from shapewalk_hf.language.phrasebook import checked_instruction, phrasebook
 from shapewalk_hf.models import LatentEditorModel
-from shapewalk_hf.models.text import TextEncoder
+from shapewalk_hf.models.autoencoder import Autoencoder
+from shapewalk_hf.models.framing import radius
+from shapewalk_hf.models.text import shared_encoder
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.storage import PathLike, check_not_source
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from trimesh import Trimesh
 
 REACH, DOUBTFUL = 0.08, 0.7  # The F-score of the reconstruction, within this many radii.
-SAMPLINGS = 4  # A latent is the mean over this many samplings of the surface, which steadies it.
+POINTS = 4096
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,14 +47,17 @@ class LatentResult(EditResult):
     def points(self) -> Floats:
         return transformed(self.editor.decode(self.latent), self.transform)
 
-    @property
+    @cached_property
     def surface(self) -> Surface:
-        return Surface(self.points)
+        (decoded,) = self.editor.autoencoder.surfaces_of(self.latent[None])
+        return Surface(transformed(decoded.vertices, self.transform), decoded.faces)
 
     @cached_property
     def mesh(self) -> "Trimesh":
-        """A closed surface wrapped round the points."""
-        return trimesh_of(*wrap_points(self.points))
+        """The decoded parts or, from an autoencoder that gives only points, a closed surface wrapped round them."""
+        if self.surface.faces is None:
+            return trimesh_of(*wrap_points(self.points))
+        return trimesh_of(self.surface.vertices, self.surface.faces)
 
     def save(self, path: PathLike, overwrite_source: bool = False) -> None:
         """Write the points (`.ply`, `.xyz`, `.npy`) or the mesh (`.glb`, `.obj`, `.stl`, `.off`)."""
@@ -70,9 +74,9 @@ class LatentShapeEditor(ShapeEditor):
     def __init__(self, model: LatentEditorModel) -> None:
         self.model = model.eval()
 
-    @cached_property
-    def text_encoder(self) -> TextEncoder:
-        return TextEncoder(self.model.config.text_encoder, self.model.device)
+    @property
+    def autoencoder(self) -> Autoencoder:
+        return self.model.autoencoder
 
     def edit(
         self,
@@ -90,10 +94,14 @@ class LatentShapeEditor(ShapeEditor):
                 f"Cannot edit a {category}: this editor was trained on the category {self.model.config.category!r}."
             )
         metres_in(units)  # Checked, though a latent has no size.
-        steps = steps_of(instructions, phrasebook(get_program(self.model.config.category)).reword, strict)
-        source = opened(source)
+        config = self.model.config
+        follow = phrasebook(get_program(config.category)).reword if config.dataset_wording else checked_instruction
+        steps, source = steps_of(instructions, follow, strict), opened(source)
         latent, transform = self._start(source, up, front)
-        latent = self._apply(latent, [step.understood for step in steps if step.understood])
+        if understood := [step.understood for step in steps if step.understood]:
+            with torch.no_grad():
+                for condition in self._conditions(understood):
+                    latent = self.model.move(latent[None], condition[None])[0]
         path = getattr(getattr(source, "document", source), "path", None)
         return LatentResult(steps=steps, transform=transform, latent=latent, editor=self, path=path)
 
@@ -101,24 +109,31 @@ class LatentShapeEditor(ShapeEditor):
         """The (D,) latent of a source."""
         return self._start(source, up, front)[0]
 
-    @torch.no_grad()
     def decode(self, latent: Tensor) -> Floats:
         """The (N, 3) points of a (D,) latent, in the editor's own frame."""
-        return self.model.autoencoder.decode(latent[None].to(self.model.device))[0].double().cpu().numpy()
+        return self.autoencoder.clouds_of(latent[None])[0]
 
     @torch.no_grad()
+    def move(self, latents: Tensor, instructions: Sequence[str]) -> Tensor:
+        """(B, D) latents, each after its own instruction. The network reads the words as they are."""
+        return self.model.move(latents.to(self.model.device, self.model.dtype), self._conditions(instructions))
+
+    def _conditions(self, instructions: Sequence[str]) -> Tensor:
+        config = self.model.config
+        text, passages = shared_encoder(config.text_encoder, self.model.device).read(instructions, config.reading)
+        return self.model.condition(text.to(self.model.dtype), passages)
+
     def _start(self, source: Source, up: str | None, front: str | None) -> tuple[Tensor, Floats]:
         """A source's latent, and the matrix from the editor's frame back to the source's."""
         source = opened(source)
         if isinstance(source, LatentResult) and source.editor is self:
             return source.latent, source.transform
-        surface, config, rng = surface_from(source), self.model.autoencoder.config, np.random.default_rng(0)
-        to_upright = self._to_upright(source, surface, up, front)
-        frame = config.frame(transformed(surface.vertices, to_upright)) @ to_upright
-        clouds = np.stack([transformed(surface.points(config.input_points, rng), frame) for _ in range(SAMPLINGS)])
-        latents = self.model.autoencoder.encode(torch.from_numpy(clouds).to(self.model.device, self.model.dtype))
-        latent = latents.mean(dim=0)
-        if not isinstance(source, Shape | LatentResult) and f_score(self.decode(latent), clouds[0], REACH) < DOUBTFUL:
+        surface = surface_from(source)
+        turn = self._to_upright(source, surface, up, front)
+        frame = self.autoencoder.config.frame(transformed(surface.vertices, turn)) @ turn
+        cloud = transformed(surface.points(POINTS, np.random.default_rng(0)), frame)
+        latent, reach = self.autoencoder.latents_of(cloud[None])[0].to(self.model.dtype), REACH * radius(cloud)
+        if not isinstance(source, Shape | LatentResult) and f_score(self.decode(latent), cloud, reach) < DOUBTFUL:
             category = self.model.config.category
             if (score := fit(source, category, up, front).score) < LEAST_SCORE:  # It may just be an unusual one.
                 raise ValueError(
@@ -134,18 +149,4 @@ class LatentShapeEditor(ShapeEditor):
             raise ValueError(f"Cannot edit a {known.category}: this editor was trained on the category {category!r}.")
         if isinstance(source, Fit | EditResult):
             return np.linalg.inv(source.transform)
-        matrix = np.eye(4)
-        if not isinstance(source, Shape):
-            best, *rivals = poses_of(surface, category, up, front)
-            rotation = fit(surface, category, up, front).transform[:3, :3] if rivals else best.rotation
-            matrix[:3, :3] = rotation.T / np.linalg.norm(rotation[0])
-        return matrix
-
-    @torch.no_grad()
-    def _apply(self, latent: Tensor, instructions: list[str]) -> Tensor:
-        parts = [passages(text, self.model.config.by_clause) for text in instructions]
-        if parts:
-            features = self.model.whitening(self.text_encoder([text for part in parts for text in part]).to(latent))
-            for text in features.split([len(part) for part in parts]):
-                latent = self.model(latent[None], text.sum(dim=0, keepdim=True)).latent[0]
-        return latent
+        return np.eye(4) if isinstance(source, Shape) else to_upright(surface, category, up, front)

@@ -20,7 +20,7 @@ from shapewalk_hf.language.intensity import moved
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.programs.validity import looks_different
-from shapewalk_hf.storage import PathLike, write_json, writing
+from shapewalk_hf.storage import PathLike, check_new_folder, write_json, writing
 
 MOST_VARIANTS = 100_000
 MOST_CHANGES = 4
@@ -98,8 +98,7 @@ def write_variants(
 ) -> None:
     """Writes GLB files and a `metadata.jsonl` into a new folder. For `fit`'s options, pass a fit."""
     check_whole("count", count, 1, MOST_VARIANTS)
-    if Path(folder).exists() and (not Path(folder).is_dir() or any(Path(folder).iterdir())):
-        raise FileExistsError(f"Cannot write {folder}: it already exists. Remove it, or choose another name.")
+    check_new_folder(folder)
     start = starting_point(source)
     if start.surface.faces is None:
         raise ValueError("Variants are meshes, so the source must be one. For a cloud, vary its fit's shape.")

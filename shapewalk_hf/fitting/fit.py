@@ -128,6 +128,15 @@ def poses_of(
     return find_poses(surface.points(4096, np.random.default_rng(0)), programs, up, front, usual_up, metres)
 
 
+def to_upright(surface: Surface, category: str, up: str | None, front: str | None) -> Floats:
+    """The 4x4 rotation that stands a surface up, facing +z. It is fitted only if its pose is in doubt."""
+    best, *rivals = poses_of(surface, category, up, front)
+    rotation = fit(surface, category, up, front).transform[:3, :3] if rivals else best.rotation
+    matrix = np.eye(4)
+    matrix[:3, :3] = rotation.T / np.linalg.norm(rotation[0])
+    return matrix
+
+
 def surface_score(ours: Surface, theirs: Surface) -> float:
     rng = np.random.default_rng(1)
     reach = SCORE_REACH * float(np.linalg.norm(np.ptp(theirs.vertices, axis=0)))

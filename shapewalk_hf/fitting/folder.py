@@ -1,6 +1,5 @@
 """The reconstruction pipeline: a folder of meshes becomes a file of anchors."""
 
-import csv
 import multiprocessing
 import os
 import re
@@ -24,7 +23,7 @@ from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.programs.sampling import valid_on_grid
 from shapewalk_hf.programs.shape import Shape
-from shapewalk_hf.storage import ASSETS, PathLike, reading_json
+from shapewalk_hf.storage import ASSETS, PathLike, read_rows, reading_json
 
 DROPPED_SHARE = 0.08  # The paper's alpha.
 APPEARANCE_SIZE = 24
@@ -171,12 +170,7 @@ def _manifest(folder: Path) -> dict[Path, dict[str, str]]:
     """Rows by the file that they describe."""
     for path in (folder / "manifest.csv", folder.resolve().parent / "manifest.csv"):
         if path.is_file():
-            lines = path.read_text("utf-8-sig").lstrip().splitlines(keepends=True)
-            reader = csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
-            rows = [
-                {str(key).strip().lower(): " ".join(str(value or "").split()) for key, value in row.items()}
-                for row in reader
-            ]
+            rows = read_rows(path)
             if rows and "file" not in rows[0]:
                 raise ValueError(f"Cannot read {path}: its first line must be a header with a 'file' column.")
             return {(path.parent / row["file"]).resolve(): row for row in rows}

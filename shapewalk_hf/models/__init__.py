@@ -2,8 +2,12 @@
 
 from transformers import AutoConfig, AutoModel
 
+from shapewalk_hf.models.edit_classifier.configuration import EditClassifierConfig
+from shapewalk_hf.models.edit_classifier.modeling import EditClassifier
 from shapewalk_hf.models.latent_editor.configuration import LatentEditorConfig
 from shapewalk_hf.models.latent_editor.modeling import LatentEditorModel
+from shapewalk_hf.models.part_autoencoder.configuration import PartAutoencoderConfig
+from shapewalk_hf.models.part_autoencoder.modeling import PartAutoencoder
 from shapewalk_hf.models.point_autoencoder.configuration import PointAutoencoderConfig
 from shapewalk_hf.models.point_autoencoder.modeling import PointAutoencoder
 from shapewalk_hf.models.reader.configuration import ReaderConfig
@@ -12,8 +16,12 @@ from shapewalk_hf.models.regressor.configuration import RegressorConfig
 from shapewalk_hf.models.regressor.modeling import Regressor
 
 __all__ = [
+    "EditClassifier",
+    "EditClassifierConfig",
     "LatentEditorConfig",
     "LatentEditorModel",
+    "PartAutoencoder",
+    "PartAutoencoderConfig",
     "PointAutoencoder",
     "PointAutoencoderConfig",
     "Reader",
@@ -24,7 +32,9 @@ __all__ = [
 
 for _config, _model in (
     (PointAutoencoderConfig, PointAutoencoder),
+    (PartAutoencoderConfig, PartAutoencoder),
     (LatentEditorConfig, LatentEditorModel),
+    (EditClassifierConfig, EditClassifier),
     (ReaderConfig, Reader),
     (RegressorConfig, Regressor),
 ):

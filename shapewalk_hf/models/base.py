@@ -81,6 +81,17 @@ class ShapeWalkModel(PreTrainedModel):
             super()._init_weights(module)
 
 
+class Dropout(nn.Dropout):
+    """Cuts four draws from each random number. On a CPU, PyTorch's own takes a fifth of a small network's step."""
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        if not self.training:
+            return features
+        numbers = features.new_empty(-(-features.numel() // 4), dtype=torch.int64).random_(-(2**63), None)
+        kept = numbers.view(torch.int16)[: features.numel()].view(features.shape) >= round(2**16 * (self.p - 0.5))
+        return features * kept.to(features.dtype).div_(1 - self.p)
+
+
 def mlp(
     inputs: int, widths: Sequence[int], *, dropout: float = 0.0, norm: bool = True, last_bias: bool = True
 ) -> nn.Sequential:
@@ -91,7 +102,7 @@ def mlp(
             nn.Linear(inputs, width),
             *[nn.BatchNorm1d(width)] * norm,
             nn.ReLU(),
-            *[nn.Dropout(dropout)] * (dropout > 0),
+            *[Dropout(dropout)] * (dropout > 0),
         ]
         inputs = width
     return nn.Sequential(*layers, nn.Linear(inputs, widths[-1], bias=last_bias))

@@ -1,6 +1,7 @@
 """Features of instructions from a frozen text model."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,22 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
+from shapewalk_hf.language.clauses import passages
 from shapewalk_hf.models.base import quietly
 
+BERT = "google-bert/bert-base-uncased"
+READINGS = ("pooled", "tokens")
 BATCH = 128
+MOST_REMEMBERED = 20_000
 
 
 def encoder_name(name: str) -> str:
     """As a config keeps it: a folder must be found again from anywhere."""
     return str(Path(name).resolve()) if Path(name).is_dir() else name
+
+
+def passages_of(instruction: str, reading: str) -> list[str]:
+    return passages(instruction, by_clause=reading == "tokens")
 
 
 class TextEncoder:
@@ -25,10 +34,24 @@ class TextEncoder:
         with quietly():
             self.tokenizer, self.network = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
         self.network.to(device).eval()
+        self._remembered: dict[tuple[str, str], Tensor] = {}
 
-    def __call__(self, texts: Sequence[str]) -> Tensor:
-        """(N, T) pooled features, on the CPU."""
-        return torch.cat([output.pooler_output.float().cpu() for output, _ in self._outputs(texts)])
+    def features(self, texts: Sequence[str], reading: str) -> Tensor:
+        """A row for each text, on the CPU."""
+        if reading == "pooled":
+            return torch.cat([output.pooler_output.float().cpu() for output, _ in self._outputs(texts)])
+        return torch.stack([tokens.mean(dim=0) for tokens in self.tokens(texts).split(self.lengths(texts))])
+
+    def read(self, instructions: Sequence[str], reading: str) -> tuple[Tensor, Tensor]:
+        """The features of all their passages, and how many each has. Passages that it has met are not encoded again."""
+        parts = [passages_of(instruction, reading) for instruction in instructions]
+        wanted = [text for part in parts for text in part]
+        known = self._remembered if len(self._remembered) < MOST_REMEMBERED else {}
+        if new := sorted({text for text in wanted if (reading, text) not in known}, key=lambda text: (len(text), text)):
+            known.update(zip(((reading, text) for text in new), self.features(new, reading), strict=True))
+        self._remembered = known
+        features = torch.stack([known[reading, text] for text in wanted])
+        return features.to(self.network.device), torch.tensor(list(map(len, parts)), device=self.network.device)
 
     def tokens(self, texts: Sequence[str]) -> Tensor:
         """(all their tokens, 2T): each word piece as it enters the model and as it leaves, on the CPU."""
@@ -51,3 +74,9 @@ class TextEncoder:
             )
             tokens = tokens.to(self.network.device)
             yield self.network(**tokens, output_hidden_states=True), tokens.attention_mask.bool()
+
+
+@cache
+def shared_encoder(name: str, device: torch.device) -> TextEncoder:
+    """One copy for all the models that use it."""
+    return TextEncoder(name, device)

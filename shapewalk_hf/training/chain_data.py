@@ -11,8 +11,7 @@ import numpy as np
 from shapewalk_hf.caching import fingerprint
 from shapewalk_hf.data.export import load_exported
 from shapewalk_hf.data.registration import NAME
-from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
-from shapewalk_hf.geometry.sampling import sample_surface
+from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.registry import get_program
 
@@ -34,23 +33,14 @@ class ChainSet:
     def sources(self) -> Ints:
         return np.delete(np.arange(len(self.vectors)), self.starts[1:] - 1)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Of the geometry."""
-        return fingerprint(self.category, self.vectors.tobytes(), self.starts.tobytes(), self.program.fingerprint)
+    def fingerprint(self, first: int, count: int) -> str:
+        """Of the geometry of so many chains."""
+        starts = self.starts[first : first + count + 1]
+        return fingerprint(self.vectors[starts[0] : starts[-1]].tobytes(), starts.tobytes(), self.program.fingerprint)
 
     def chain_of(self, shape: int) -> range:
         chain = int(np.searchsorted(self.starts, shape, side="right"))
         return range(self.starts[chain - 1], self.starts[chain])
-
-    def vertices(self, shape: int) -> Floats:
-        return self.program.build(self.vectors[shape]).vertices
-
-    def points(self, shape: int, frame: Floats, counts: tuple[int, ...], rng: np.random.Generator) -> list[Floats]:
-        """Independent float32 clouds of a shape, moved by a 4x4 matrix."""
-        assembly = self.program.build(self.vectors[shape])
-        vertices, faces = transformed(assembly.vertices, frame), assembly.faces
-        return [sample_surface(vertices, faces, count, rng).on(vertices, faces).astype(np.float32) for count in counts]
 
 
 def load_chains(dataset: str, category: str, num_chains: Mapping[str, int]) -> tuple[ChainSet, ChainSet]:

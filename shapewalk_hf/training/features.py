@@ -9,13 +9,15 @@ from torch import Tensor
 from tqdm.auto import tqdm
 
 from shapewalk_hf.caching import cache_folder, fingerprint
-from shapewalk_hf.geometry.arrays import Ints
-from shapewalk_hf.models import PointAutoencoder
+from shapewalk_hf.geometry.arrays import Ints, transformed
+from shapewalk_hf.geometry.files import Surface
+from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.storage import writing
 from shapewalk_hf.training.chain_data import ChainSet
+from shapewalk_hf.training.tables import EditTable
 
-CHAINS_A_SHARD, TEXTS_A_SHARD = 100, 1024
+CHAINS_A_SHARD, PAIRS_A_SHARD, TEXTS_A_SHARD = 100, 512, 1024
 
 
 def cached_features(
@@ -38,42 +40,61 @@ def _processes_here(accelerator: Accelerator) -> int:
     return int(ranks.max()) + 1
 
 
-def shape_latents(accelerator: Accelerator, chains: ChainSet, autoencoder: PointAutoencoder) -> Tensor:
-    """(shapes, D). All shapes of a chain share one frame: that of one of them."""
+def shape_latents(accelerator: Accelerator, chains: ChainSet, autoencoder: Autoencoder) -> Tensor:
+    """(shapes, D). Unless the autoencoder frames each shape, those of a chain share the frame of one of them."""
     config, firsts = autoencoder.config, range(0, len(chains.starts) - 1, CHAINS_A_SHARD)
-    weights = fingerprint(*(value.cpu().numpy().tobytes() for value in autoencoder.encoder.state_dict().values()))
 
-    @torch.no_grad()
     def compute(shard: int) -> Tensor:
         rng, latents = np.random.default_rng(shard), []
         for start in chains.starts[:-1][firsts[shard] :][:CHAINS_A_SHARD].tolist():
-            chain = chains.chain_of(start)
-            frame = config.frame(chains.vertices(chain[rng.integers(len(chain) // 2 + 1)]))
-            clouds = np.stack([chains.points(shape, frame, (config.input_points,), rng)[0] for shape in chain])
-            latents.append(autoencoder.encode(torch.from_numpy(clouds).to(autoencoder.device)))
-        return torch.cat(latents).float()
+            shapes = [chains.program.build(chains.vectors[index]) for index in chains.chain_of(start)]
+            frames = config.frames([shape.vertices for shape in shapes], int(rng.integers(len(shapes) // 2 + 1)))
+            clouds = [
+                transformed(Surface(shape.vertices, shape.faces).points(config.input_points, rng), frame)
+                for shape, frame in zip(shapes, frames, strict=True)
+            ]
+            with accelerator.autocast():
+                latents.append(autoencoder.latents_of(np.stack(clouds)))
+        return torch.cat(latents)
 
-    keys = [fingerprint("latents", chains.fingerprint, weights, config.input_points, first) for first in firsts]
+    made_by = (autoencoder.fingerprint, accelerator.mixed_precision)
+    keys = [fingerprint("latents", chains.fingerprint(first, CHAINS_A_SHARD), made_by, first) for first in firsts]
     return cached_features(accelerator, "Encoding shapes", keys, compute)
 
 
-def text_features(accelerator: Accelerator, texts: Sequence[str], encoder: TextEncoder) -> Tensor:
-    """(texts, T)."""
-    return _of_texts(accelerator, texts, encoder)
+def table_latents(accelerator: Accelerator, table: EditTable, autoencoder: Autoencoder) -> tuple[Tensor, Ints, Ints]:
+    """(shapes, D) latents, and each row's source and target among them. A target takes its source's frame."""
+    config = autoencoder.config
+    pairs = {pair: place for place, pair in enumerate(dict.fromkeys((row.source, row.target) for row in table.rows))}
+    shards = [list(pairs)[start : start + PAIRS_A_SHARD] for start in range(0, len(pairs), PAIRS_A_SHARD)]
+
+    def compute(shard: int) -> Tensor:
+        latents = []
+        for source, target in shards[shard]:
+            clouds = [table.cloud(path or source, source, config.input_points) for path in (source, target)]
+            latents.append(autoencoder.latents_of(np.stack(list(map(transformed, clouds, config.frames(clouds))))))
+        return torch.cat(latents)
+
+    contents = {path: fingerprint(path.read_bytes()) for path in {path for pair in pairs for path in pair} if path}
+    made_by = (autoencoder.fingerprint, table.category, table.up, table.front)
+    keys = [fingerprint("table", made_by, [contents.get(path) for pair in shard for path in pair]) for shard in shards]  # type: ignore[arg-type]
+    sources = 2 * np.array([pairs[row.source, row.target] for row in table.rows])
+    return cached_features(accelerator, "Encoding shapes", keys, compute), sources, sources + 1
+
+
+def text_features(accelerator: Accelerator, texts: Sequence[str], encoder: TextEncoder, reading: str) -> Tensor:
+    """(texts, T) in half precision."""
+    return _of_texts(accelerator, texts, lambda shard: encoder.features(shard, reading))
 
 
 def token_features(accelerator: Accelerator, texts: Sequence[str], encoder: TextEncoder) -> tuple[Tensor, Ints]:
     """(all their tokens, 2T) in half precision, and where each text's tokens start."""
-
-    def encode(shard: Sequence[str]) -> Tensor:
-        with accelerator.autocast():
-            return encoder.tokens(shard).half()
-
-    return _of_texts(accelerator, texts, encode), np.cumsum([0, *encoder.lengths(texts)])
+    return _of_texts(accelerator, texts, encoder.tokens), np.cumsum([0, *encoder.lengths(texts)])
 
 
 def _of_texts(accelerator: Accelerator, texts: Sequence[str], encode: Callable[[Sequence[str]], Tensor]) -> Tensor:
     shards = [texts[start : start + TEXTS_A_SHARD] for start in range(0, len(texts), TEXTS_A_SHARD)]
     signature = encode(["a sentence whose features tell one text model from another"]).numpy().round(2).tobytes()
-    keys = [fingerprint("text", signature, shard) for shard in shards]
-    return cached_features(accelerator, "Encoding instructions", keys, lambda shard: encode(shards[shard]))
+    keys = [fingerprint("text", signature, accelerator.mixed_precision, shard) for shard in shards]
+    with accelerator.autocast():
+        return cached_features(accelerator, "Encoding instructions", keys, lambda shard: encode(shards[shard]).half())

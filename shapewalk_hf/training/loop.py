@@ -40,6 +40,7 @@ class Schedule:
     warmup: float = 0.03
     final_rate: float = 0.01
     weight_decay: float = 0.01
+    betas: tuple[float, float] = (0.9, 0.99)
     clip: float = 3.0
     checks: int = 20
     validation_size: int = 4096
@@ -110,7 +111,7 @@ def train(
     At each of `schedule.checks` checks, `output_dir/checkpoint-STEP` replaces the one before.
     """
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.99), weight_decay=schedule.weight_decay, fused=True)
+    optimizer = torch.optim.AdamW(weights, betas=schedule.betas, weight_decay=schedule.weight_decay, fused=True)
     prepared, optimizer = accelerator.prepare(model, optimizer)
     progress, best = Progress(), _weights(model)
     if resume_from:

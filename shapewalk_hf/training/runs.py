@@ -76,8 +76,18 @@ class Run:
             )
         return chosen
 
-    def train(self, model: PreTrainedModel, examples: Examples, validation: Examples, schedule: Schedule) -> None:
-        """Train with the options' overrides, then save the best weights and a record of the run."""
+    def train(
+        self,
+        model: PreTrainedModel,
+        examples: Examples,
+        validation: Examples,
+        schedule: Schedule,
+        objective: torch.nn.Module | None = None,
+    ) -> None:
+        """Train with the options' overrides, then save the best weights and a record of the run.
+
+        `objective` is a module round the model that gives the loss, if the model's own is not all of it.
+        """
         options, accelerator, started = self.options, self.accelerator, time.monotonic()
         overrides = {
             "steps": options.max_steps,
@@ -88,7 +98,7 @@ class Run:
         schedule = replace(schedule, **{name: value for name, value in overrides.items() if value is not None})
         set_seed(options.seed, device_specific=True)
         progress = train(
-            model,
+            objective or model,
             examples,
             validation,
             schedule,

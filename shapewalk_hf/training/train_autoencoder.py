@@ -1,34 +1,51 @@
-"""Train the PC-AE on the shapes of ShapeWalk chains, sampled afresh at every step."""
+"""Train an autoencoder on the shapes of ShapeWalk chains, sampled afresh at every step."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor, nn
 
 from shapewalk_hf.errors import run_script
-from shapewalk_hf.geometry.arrays import Floats, Ints
-from shapewalk_hf.models import PointAutoencoder, PointAutoencoderConfig
-from shapewalk_hf.training.chain_data import ChainSet, load_chains
+from shapewalk_hf.geometry.arrays import Ints
+from shapewalk_hf.geometry.files import Surface
+from shapewalk_hf.models import PartAutoencoder, PartAutoencoderConfig, PointAutoencoder, PointAutoencoderConfig
+from shapewalk_hf.models.autoencoder import Autoencoder, AutoencoderOutput
+from shapewalk_hf.models.part_autoencoder.forms import learn_forms
+from shapewalk_hf.models.point_autoencoder.configuration import SHAPENET_FRAME
+from shapewalk_hf.models.regressor import coding
+from shapewalk_hf.models.regressor.modeling import read_heads
+from shapewalk_hf.programs.program import Program
+from shapewalk_hf.training.chain_data import load_chains
 from shapewalk_hf.training.loop import Batch, Schedule
 from shapewalk_hf.training.runs import Preset, Run, options_parser
+from shapewalk_hf.training.shapes import FramedShapes
 
-FRAME_REACH = 12  # How many edits away the shape that sets the frame may be.
-SCALE_JITTER = 0.04
-
+SHAPES_FOR_FORMS = 30_000
+PARAMETER_WEIGHT = 0.07
+LATENT_COST = 0.03  # Empties the directions that nothing reads, where the noise of sampling would gather.
 
 PRESETS = {
     "tiny": Preset(
-        {"encoder_widths": [16, 32], "decoder_widths": [32], "input_points": 128, "output_points": 128},
+        {
+            "resolution": 16,
+            "channels": [8, 8],
+            "bottleneck_widths": [32, 32],
+            "decoder_widths": [32],
+            "modes": 4,
+            "input_points": 256,
+            "output_points": 256,
+        },
         Schedule(steps=20, batch_size=8, learning_rate=3e-3, checks=2, validation_size=16),
         {"realistic": 20},
     ),
     "compact": Preset(
-        {"input_points": 1024, "output_points": 2048, "linear_weight": 0.05},
-        Schedule(steps=20_000, batch_size=32, learning_rate=2e-3, validation_size=512),
-        {"realistic": 8000, "random": 2500},
+        {},
+        Schedule(steps=26_000, batch_size=64, learning_rate=2e-3, weight_decay=0.05, validation_size=1024),
+        {"realistic": 26_000, "random": 13_000},
     ),
     "paper": Preset(
-        {},
+        dict(SHAPENET_FRAME),
         Schedule(steps=400_000, batch_size=32, learning_rate=5e-4, weight_decay=0.0, checks=350),
         {"realistic": 26_000},
     ),
@@ -37,35 +54,60 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class Clouds:
-    """Each shape in the frame of a shape near it in its chain, as an editor that keeps one frame will meet it."""
-
-    chains: ChainSet
-    config: PointAutoencoderConfig
+    shapes: FramedShapes
+    model: Autoencoder
 
     def __len__(self) -> int:
-        return len(self.chains.vectors)
+        return len(self.shapes)
 
     def batch(self, indices: Ints, rng: np.random.Generator) -> Batch:
-        counts = (self.config.input_points, self.config.output_points)
-        clouds = [self.chains.points(index, self._frame(index, rng), counts, rng) for index in indices.tolist()]
-        points, target = (torch.from_numpy(np.stack(column)) for column in zip(*clouds, strict=True))
-        return {"points": points, "target": target}
+        rows = [self._example(index, rng) for index in indices.tolist()]
+        return {name: torch.from_numpy(np.stack([row[name] for row in rows])) for name in rows[0]}
 
-    def _frame(self, index: int, rng: np.random.Generator) -> Floats:
-        chain = self.chains.chain_of(index)
-        away = int(rng.integers(-FRAME_REACH, FRAME_REACH + 1)) if rng.random() < 0.7 else 0
-        framing = self.chains.vertices(min(max(index + away, chain[0]), chain[-1]))
-        return self.config.frame(framing * np.exp(SCALE_JITTER * rng.standard_normal()))
+    def _example(self, index: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        program, (vector, shape, vertices) = self.shapes.chains.program, self.shapes.draw(index, rng)
+        return {
+            "points": Surface(vertices, shape.faces).points(self.model.config.input_points, rng).astype("f4"),
+            "values": coding.encode(program, vector, shape.vertices).astype("f4"),
+            "exists": program.existing(vector).astype("f4"),
+            **self.model.targets(shape, vertices, rng),
+        }
+
+
+class Objective(nn.Module):
+    """The model's loss, and that of a linear head which reads the program's parameters off the latent.
+
+    The head is not kept. It makes the latent notice small parts, and move in straight lines under an edit.
+    """
+
+    def __init__(self, model: Autoencoder, program: Program, parameter_weight: float) -> None:
+        super().__init__()
+        self.model, self.sizes, self.parameter_weight = model, coding.head_sizes(program), parameter_weight
+        self.heads = nn.Linear(model.config.latent_size, sum(self.sizes))
+
+    def forward(self, values: Tensor, exists: Tensor, **inputs: Tensor) -> AutoencoderOutput:
+        output = self.model(**inputs)
+        reading = read_heads(self.heads(output.latent), self.sizes, values, exists)
+        cost = LATENT_COST * output.latent.float().square().mean()
+        return AutoencoderOutput(loss=output.loss + self.parameter_weight * (reading.loss + cost))
 
 
 def main() -> None:
     options = options_parser(__doc__, PRESETS, "outputs/autoencoder").parse_args()
-    run, preset = Run(options), PRESETS[options.preset]
+    run, preset, paper = Run(options), PRESETS[options.preset], options.preset == "paper"
     with run.accelerator.local_main_process_first():
-        splits = load_chains(options.dataset, options.category, preset.amounts)
-    model = PointAutoencoder(PointAutoencoderConfig(**preset.config))
-    examples, validation = (Clouds(chains, model.config) for chains in splits)
-    run.train(model, examples, validation, preset.schedule)
+        train, validation = load_chains(options.dataset, options.category, preset.amounts)
+    config = (PointAutoencoderConfig if paper else PartAutoencoderConfig)(**preset.config)
+    shapes = FramedShapes(train, config, varied=not paper)
+    model: Autoencoder
+    if paper:
+        model = PointAutoencoder(config)
+    else:
+        rng = np.random.default_rng(options.seed)
+        drawn = (shapes.draw(index, rng)[1:] for index in rng.permutation(len(shapes))[:SHAPES_FOR_FORMS])
+        model = PartAutoencoder.with_forms(learn_forms(drawn, config.modes), **preset.config)
+    objective = Objective(model, train.program, 0.0 if paper else PARAMETER_WEIGHT)
+    run.train(model, Clouds(shapes, model), Clouds(FramedShapes(validation, config), model), preset.schedule, objective)
 
 
 if __name__ == "__main__":

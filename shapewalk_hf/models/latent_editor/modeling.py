@@ -2,76 +2,59 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from transformers import initialization as init
+from transformers import AutoModel
 from transformers.utils import ModelOutput
 
-from shapewalk_hf.models.base import ShapeWalkModel, mlp
+from shapewalk_hf.models.autoencoder import Autoencoder
+from shapewalk_hf.models.base import mlp
+from shapewalk_hf.models.conditioning import InstructedModel, ModulatedNetwork
 from shapewalk_hf.models.latent_editor.configuration import LatentEditorConfig
-from shapewalk_hf.models.point_autoencoder.modeling import PointAutoencoder
 
 
 @dataclass
 class LatentEditorOutput(ModelOutput):
     loss: Tensor | None = None
     latent: Tensor | None = None
-    direction: Tensor | None = None
-    magnitude: Tensor | None = None
 
 
-class Whitening(nn.Module):
-    """A fixed linear map that gives features unit variance in every direction.
-
-    BERT puts "wider" and "narrower" almost on one point; unwhitened, an editor takes very long to part them.
-    """
-
-    mean: Tensor
-    matrix: Tensor
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(size))
-        self.register_buffer("matrix", torch.eye(size))
-
-    @torch.no_grad()
-    def fit(self, features: Tensor) -> None:
-        variances, axes = torch.linalg.eigh(features.double().T.cov(correction=0))
-        # Rounded as they are stored, because the map magnifies any later rounding.
-        self.mean.copy_(features.mean(dim=0).half())
-        self.matrix.copy_((axes / (variances.clamp(min=0) + 1e-5 * variances.mean() + 1e-8).sqrt()).half())
-
-    def forward(self, features: Tensor) -> Tensor:
-        return (features - self.mean) @ self.matrix
-
-
-class LatentEditorModel(ShapeWalkModel):
-    """Adds to a latent a unit direction times a magnitude, both predicted from the latent and the text."""
+class LatentEditorModel(InstructedModel):
+    """Every editor of the paper, and ours, by its config."""
 
     config: LatentEditorConfig
     main_input_name = "latent"
 
     def __init__(self, config: LatentEditorConfig) -> None:
         super().__init__(config)
-        self.autoencoder = PointAutoencoder(config.autoencoder)  # type: ignore[arg-type]
-        size = self.autoencoder.config.latent_size
-        self.whitening = Whitening(config.text_size)
-        self.direction = mlp(
-            size + config.text_size, [*config.direction_widths, size], dropout=config.dropout, last_bias=False
-        )
-        self.magnitude = mlp(
-            size + config.text_size, [*config.magnitude_widths, 1], dropout=config.dropout, last_bias=False
-        )
+        self.autoencoder: Autoencoder = AutoModel.from_config(config.autoencoder, dtype=torch.get_default_dtype())
+        size, dropout = self.autoencoder.config.latent_size, config.dropout
+        if config.modulated_blocks:
+            self.modulated = ModulatedNetwork(size, config)
+        else:
+            context, coupled = [size, *config.shape_widths][-1] + config.text_size, not config.magnitude_widths
+            self.shape = mlp(size, config.shape_widths, dropout=dropout) if config.shape_widths else nn.Identity()
+            self.direction = mlp(context, [*config.direction_widths, size], dropout=dropout, last_bias=coupled)
+            if not coupled:
+                self.magnitude = mlp(context, [*config.magnitude_widths, 1], dropout=dropout, last_bias=False)
         self.post_init()
 
-    def _init_weights(self, module: nn.Module) -> None:
-        super()._init_weights(module)
-        if isinstance(module, Whitening):
-            init.zeros_(module.mean)
-            init.eye_(module.matrix)
+    def move(self, latent: Tensor, condition: Tensor) -> Tensor:
+        """(B, D) latents after the instructions whose `condition` is given."""
+        if self.config.modulated_blocks:
+            edit = self.modulated(latent, condition)
+        else:
+            context = torch.cat([self.shape(latent), condition], dim=1)
+            edit = self.direction(context).to(latent)
+            if self.config.magnitude_widths:
+                magnitude = self.magnitude(context)
+                edit = nn.functional.normalize(edit) * (
+                    magnitude.relu() if self.config.positive_magnitude else magnitude
+                )
+        return latent + edit if self.config.residual else edit
 
-    def forward(self, latent: Tensor, text: Tensor, target: Tensor | None = None) -> LatentEditorOutput:
-        """Edits (B, D) latents by (B, T) whitened text features; with (B, D) targets, also gives the loss."""
-        context = torch.cat([latent, text], dim=1)
-        direction, magnitude = nn.functional.normalize(self.direction(context), dim=1), self.magnitude(context)
-        edited = latent + magnitude * direction
+    def forward(
+        self, latent: Tensor, text: Tensor, passages: Tensor | None = None, target: Tensor | None = None
+    ) -> LatentEditorOutput:
+        """Edits (B, D) latents by text features; with (B, D) targets, also gives the mean squared error."""
+        edited = self.move(latent, self.condition(text, passages))
         loss = None if target is None else nn.functional.mse_loss(edited, target)
-        return LatentEditorOutput(loss=loss, latent=edited, direction=direction, magnitude=magnitude[:, 0])
+        return LatentEditorOutput(loss=loss, latent=edited)

@@ -1,23 +1,19 @@
-from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import initialization as init
-from transformers.utils import ModelOutput
 
-from shapewalk_hf.models.base import ShapeWalkModel, mlp
+from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.geometry.assembly import Assembly
+from shapewalk_hf.geometry.files import Surface
+from shapewalk_hf.models.autoencoder import Autoencoder, AutoencoderOutput
+from shapewalk_hf.models.base import mlp
 from shapewalk_hf.models.chamfer import nearest_squared
 from shapewalk_hf.models.point_autoencoder.configuration import PointAutoencoderConfig
 
 LATENT_BIAS = 2.0  # Starts the latent clear of its ReLU, which would silence half of it.
-
-
-@dataclass
-class PointAutoencoderOutput(ModelOutput):
-    loss: Tensor | None = None
-    points: Tensor | None = None
-    latent: Tensor | None = None
 
 
 class PointEncoder(nn.Module):
@@ -64,11 +60,8 @@ class PointEncoder(nn.Module):
         return torch.cat(winners)
 
 
-class PointAutoencoder(ShapeWalkModel):
-    """Points in and out are in the frame that `config.frame` gives."""
-
+class PointAutoencoder(Autoencoder):
     config: PointAutoencoderConfig
-    main_input_name = "points"
 
     def __init__(self, config: PointAutoencoderConfig) -> None:
         super().__init__(config)
@@ -82,18 +75,17 @@ class PointAutoencoder(ShapeWalkModel):
             init.constant_(module.bias, LATENT_BIAS)
 
     def encode(self, points: Tensor) -> Tensor:
-        """(B, N, 3) points to (B, D) latents."""
         return self.encoder(points)
 
     def decode(self, latent: Tensor) -> Tensor:
-        """(B, D) latents to (B, output_points, 3) points."""
         return self.decoder(latent).unflatten(1, (-1, 3))
 
-    def forward(self, points: Tensor, target: Tensor | None = None) -> PointAutoencoderOutput:
+    def forward(self, points: Tensor, target: Tensor | None = None) -> AutoencoderOutput:
         """Reconstructs (B, N, 3) points; with a (B, M, 3) target, also gives the Chamfer loss."""
         latent = self.encode(points)
-        decoded, loss = self.decode(latent), None
-        if target is not None:
-            squared = nearest_squared(decoded, target)
-            loss = (squared + self.config.linear_weight * (squared + 1e-8).sqrt()).mean()
-        return PointAutoencoderOutput(loss=loss, points=decoded, latent=latent)
+        decoded = self.decode(latent)
+        loss = None if target is None else nearest_squared(decoded, target).mean()
+        return AutoencoderOutput(loss=loss, points=decoded, latent=latent)
+
+    def targets(self, shape: Assembly, vertices: Floats, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        return {"target": Surface(vertices, shape.faces).points(self.config.output_points, rng).astype("f4")}

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -42,15 +43,19 @@ class Regressor(ShapeWalkModel):
             layers.append(edge(layers[-1]))
         features = self.pooled(torch.cat(layers[1:], dim=2))  # (B, N, C)
         summary = self.pooled_norm(torch.cat([features.max(dim=1).values, features.relu().mean(dim=1)], dim=1))
+        return read_heads(self.heads(summary), self.config.head_sizes, target, exists)
 
-        # Heads are padded to one width, so that they are scored together.
-        sizes = torch.tensor(self.config.head_sizes, device=points.device)
-        used = torch.arange(int(sizes.max()), device=points.device) < sizes[:, None]  # (P, widest)
-        outputs = self.heads(summary).float()
-        scores = outputs.new_full((len(points), *used.shape), -1e4).masked_scatter(used, outputs)
-        values, loss = torch.where(sizes == 1, scores[..., 0], scores.argmax(dim=2)), None
-        if target is not None and exists is not None:
-            classes = nn.functional.cross_entropy(scores.mT, (target * (sizes > 1)).long(), reduction="none")
-            amounts = nn.functional.smooth_l1_loss(scores[..., 0], target, reduction="none", beta=0.1)
-            loss = (torch.where(sizes == 1, amounts, classes) * exists).sum() / exists.sum()
-        return RegressorOutput(loss=loss, values=values)
+
+def read_heads(
+    outputs: Tensor, head_sizes: Sequence[int], target: Tensor | None, exists: Tensor | None
+) -> RegressorOutput:
+    """Of (B, sum of sizes) outputs. Heads are padded to one width, so that they are scored together."""
+    sizes, outputs = torch.tensor(head_sizes, device=outputs.device), outputs.float()
+    used = torch.arange(int(sizes.max()), device=outputs.device) < sizes[:, None]  # (P, widest)
+    scores = outputs.new_full((len(outputs), *used.shape), -1e4).masked_scatter(used, outputs)
+    values, loss = torch.where(sizes == 1, scores[..., 0], scores.argmax(dim=2)), None
+    if target is not None and exists is not None:
+        classes = nn.functional.cross_entropy(scores.mT, (target * (sizes > 1)).long(), reduction="none")
+        amounts = nn.functional.smooth_l1_loss(scores[..., 0], target, reduction="none", beta=0.1)
+        loss = (torch.where(sizes == 1, amounts, classes) * exists).sum() / exists.sum()
+    return RegressorOutput(loss=loss, values=values)
