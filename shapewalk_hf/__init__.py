@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from shapewalk_hf.editing.comparison import instructions_between
     from shapewalk_hf.editing.editor import ShapeEditor
     from shapewalk_hf.editing.variants import write_variants
+    from shapewalk_hf.evaluation.benchmark import evaluate
     from shapewalk_hf.fitting.fit import Fit, fit
     from shapewalk_hf.geometry.neighbours import chamfer_distance
     from shapewalk_hf.programs.registry import register_program
@@ -20,6 +21,7 @@ __all__ = [
     "Shape",
     "ShapeEditor",
     "chamfer_distance",
+    "evaluate",
     "fit",
     "instructions_between",
     "load_anchors",
@@ -33,6 +35,7 @@ _MODULES = {
     "Shape": "programs.shape",
     "ShapeEditor": "editing.editor",
     "chamfer_distance": "geometry.neighbours",
+    "evaluate": "evaluation.benchmark",
     "fit": "fitting.fit",
     "instructions_between": "editing.comparison",
     "load_anchors": "data.anchors",

@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 import torch
 from accelerate import Accelerator
-from transformers import AutoModel
+from transformers import AutoConfig, AutoModel
 
-from shapewalk_hf import Shape, ShapeEditor
+from shapewalk_hf import Shape, ShapeEditor, evaluate
+from shapewalk_hf.evaluation.results import Results
 from shapewalk_hf.models import PointAutoencoder, PointAutoencoderConfig
+from shapewalk_hf.models.autoencoder import Autoencoder, AutoencoderConfig
+from shapewalk_hf.training import train_editor
 from shapewalk_hf.training.features import cached_features
 from shapewalk_hf.training.loop import Schedule, StepBatches, latest_checkpoint, train
 
@@ -94,3 +97,60 @@ def test_two_processes_train_an_editor_that_opens_and_edits(launch, tiny_bert, t
 
     editor, chair = ShapeEditor.from_pretrained(tmp_path / "editor"), Shape.default("chair")
     assert not torch.equal(editor.edit(chair, "raise the seat").latent, editor.edit(chair, "lower the seat").latent)
+
+
+class BoxConfig(AutoencoderConfig):
+    model_type = "box"
+    latent_size = 6
+
+
+class Box(Autoencoder):
+    """Somebody else's autoencoder, which keeps only the bounding box."""
+
+    config: BoxConfig
+
+    def __init__(self, config):
+        super().__init__(config)
+        self.mix = torch.nn.Parameter(torch.rand(64, 3))
+        self.post_init()
+
+    def encode(self, points):
+        return torch.cat(points.aminmax(dim=1), dim=1)
+
+    def decode(self, latent):
+        return torch.lerp(latent[:, None, :3], latent[:, None, 3:], self.mix)
+
+
+def test_an_editor_trains_on_any_autoencoders_latent(tiny_bert, tmp_path):
+    AutoConfig.register("box", BoxConfig)
+    AutoModel.register(BoxConfig, Box)
+    (box := Box(BoxConfig())).save_pretrained(tmp_path / "box")
+    options = [
+        f"--autoencoder={tmp_path / 'box'}",
+        f"--text_encoder={tiny_bert}",
+        f"--output_dir={tmp_path / 'editor'}",
+    ]
+    train_editor.main(["--preset=tiny", "--variant=late-fusion-256-coupled", *options])
+    assert ShapeEditor.from_pretrained(tmp_path / "editor").edit(Shape.default("chair"), "add arms").points.shape == (
+        64,
+        3,
+    )
+    assert evaluate(tmp_path / "editor", num_chains=2, diagnostics=False).autoencoder_hash == box.fingerprint
+
+
+def test_the_reproduction_trains_and_reports(launch, tiny_bert, tmp_path):
+    options = ["--preset=tiny", f"--text_encoder={tiny_bert}", f"--output_dir={tmp_path}", "--num_chains=2", "--jobs=1"]
+    done = launch("training/reproduce.py", *options, "--models", "direct-gen", "ours-512x4-decoupled", "classifier")
+    assert done.returncode == 0, done.stderr
+    results = Results.load(tmp_path / "editing/results.json")
+    assert results["direct-gen"].scores != results["ours-512x4-decoupled, oracle direction"].scores
+    assert "**random**" in (tmp_path / "recognition/results.md").read_text()
+
+
+def test_a_researchers_own_module_trains_and_is_evaluated(launch, tiny_bert, tmp_path):
+    options = ["--train_chains=20", "--test_chains=2", "--steps=40", f"--text_encoder={tiny_bert}"]
+    done = launch("examples/own_editor.py", *options, f"--output_dir={tmp_path}")
+    assert done.returncode == 0, done.stderr
+    assert "| gated, oracle direction |" in done.stdout
+    history = json.loads((tmp_path / "checkpoint-40/progress.json").read_text())["history"]
+    assert history[-1][1] < history[0][1]

@@ -1,7 +1,9 @@
 import typer
 
+from shapewalk_hf.cli.convert import convert
 from shapewalk_hf.cli.diff import diff
 from shapewalk_hf.cli.edit import edit
+from shapewalk_hf.cli.evaluate import evaluate
 from shapewalk_hf.cli.fit import fit
 from shapewalk_hf.cli.generate import generate
 from shapewalk_hf.cli.show import show
@@ -11,7 +13,7 @@ from shapewalk_hf.errors import run_script
 app = typer.Typer(
     help="Language-guided 3D shape editing.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
-for command in (generate, fit, edit, vary, diff, show):
+for command in (generate, fit, edit, vary, diff, show, evaluate, convert):
     app.command()(command)
 
 

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 from shapewalk_hf.data.anchors import load_anchors
 from shapewalk_hf.data.recipe import ENDLESS, Recipe
 from shapewalk_hf.programs.registry import get_program
-from shapewalk_hf.storage import PathLike, reading_json, write_json, writing
+from shapewalk_hf.storage import PathLike, check_new_folder, reading_json, write_json, writing
 
 MANIFEST = "shapewalk.json"
 MOST_FILES, FEWEST_CHAINS_A_FILE, CHAINS_A_ROW_GROUP = 1000, 500, 50
@@ -37,8 +37,7 @@ class Export:
 
     def __init__(self, folder: PathLike, recipe: Recipe) -> None:
         self.folder, self.recipe = Path(folder).resolve(), recipe
-        if self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
-            raise FileExistsError(f"Cannot write {folder}: it already exists. Remove it, or choose another name.")
+        check_new_folder(folder)
         if recipe.num_chains == ENDLESS:
             raise ValueError("An endless dataset cannot be exported. Give a finite num_chains.")
         self.staging = self.folder.with_name(f".{self.folder.name}.partial-{recipe.fingerprint}")

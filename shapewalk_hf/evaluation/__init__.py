@@ -1,0 +1,1 @@
+"""The benchmark: frozen test chains, metrics, controls and reports."""
