@@ -49,7 +49,10 @@ def read_rows(path: Path) -> list[dict[str, str]]:
     except (UnicodeDecodeError, csv.Error) as error:
         raise ValueError(f"Cannot read {path}: save it as a CSV file in UTF-8 ({error}).") from error
     if crowded := [number for number, row in enumerate(rows, 1) if "".join(row.pop(None, ())).strip()]:
-        raise ValueError(f"Cannot read {path}: row {crowded[0]} has more cells than the header. Put text in quotes.")
+        raise ValueError(
+            f"Cannot read {path}: row {crowded[0]} has more cells than the header. "
+            "The header must be the first line, and text with commas in quotes."
+        )
     cleaned = ({key.strip().lower(): " ".join((value or "").split()) for key, value in row.items()} for row in rows)
     return [row for row in cleaned if any(row.values())]
 

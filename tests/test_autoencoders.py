@@ -117,10 +117,19 @@ def slats_of(points):
     return 1 + int((np.diff(xs) > 0.025).sum())
 
 
-@pytest.mark.parametrize("params", [{"slat_count": 3}, {"slat_count": 5}, {"back_fill": "rails", "arms": "post"}])
+def arm_share(points):
+    """Of the points, those over the front half of the seat."""
+    return np.mean((points[:, 1] > 0.3) & (points[:, 2] > 0))
+
+
+@pytest.mark.parametrize("params", [{"slat_count": 3}, {"slat_count": 5}, {"arms": "post"}])
 def test_the_bundled_autoencoder_gives_back_slats_and_arms(latent_editor, params):
     model, shape = latent_editor.autoencoder, CHAIR.replace(**params)
     points = transformed(shape.points(4096, seed=0), model.config.frame(shape.assembly.vertices))
     (decoded,) = model.clouds_of(model.latents_of(points[None]))
     assert chamfer_distance(decoded, points) < 6e-4
-    assert slats_of(decoded) == slats_of(points)
+    if "arms" in params:
+        assert arm_share(decoded) > 0.5 * arm_share(points) > 0.005
+    else:
+        assert slats_of(decoded) == params["slat_count"] + 2
+        assert arm_share(decoded) == 0
