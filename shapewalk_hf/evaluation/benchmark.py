@@ -67,7 +67,7 @@ def evaluate(
     for row in rows:
         if diagnostics and not row.condition and _moves_in(entrants.get(row.editor), judge):
             row.magnitudes = magnitude_counts(
-                entrants[row.editor], MAGNITUDE_CHAINS * len(chains) // len(frozen_chains())
+                entrants[row.editor], judge, MAGNITUDE_CHAINS * len(chains) // len(frozen_chains())
             )
     config = judge.config
     frame = f"radius 1 for {'each shape' if config.frame_each_shape else 'the source'}"

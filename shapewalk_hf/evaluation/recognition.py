@@ -19,6 +19,7 @@ from shapewalk_hf.editing.listener import Listener
 from shapewalk_hf.errors import check_whole
 from shapewalk_hf.evaluation.chains import CATEGORY
 from shapewalk_hf.evaluation.contestants import Mover
+from shapewalk_hf.evaluation.markdown import table_of
 from shapewalk_hf.evaluation.processes import this_process
 from shapewalk_hf.evaluation.scoring import POINTS
 from shapewalk_hf.geometry.arrays import transformed
@@ -71,11 +72,9 @@ class Recognition:
 
     def markdown(self) -> str:
         ranked = sorted(self.parameters.items(), key=lambda entry: -entry[1]["accuracy"])
-        lines = [f"| **{name}** | **{self.accuracy[name]:.3f}** | {self.edits[name]} |" for name in self.accuracy]
-        lines += [f"| {name} | {found['accuracy']:.3f} | {found['edits']} |" for name, found in ranked]
-        return (
-            "\n".join(["| Config, or parameter in random | Accuracy | Edits |", "| --- | --- | --- |", *lines]) + "\n"
-        )
+        rows = [[f"**{name}**", f"**{share:.3f}**", str(self.edits[name])] for name, share in self.accuracy.items()]
+        rows += [[name, f"{found['accuracy']:.3f}", str(found["edits"])] for name, found in ranked]
+        return table_of(["Config, or parameter in random", "Accuracy", "Edits"], rows)
 
 
 def is_classifier(name: str) -> bool:
@@ -114,13 +113,13 @@ def evaluate_classifier(
 
 
 @torch.no_grad()
-def magnitude_counts(mover: Mover, num_chains: int) -> list[list[int]]:
+def magnitude_counts(mover: Mover, judge: Autoencoder, num_chains: int) -> list[list[int]]:
     """Random edits by true intensity, and by predicted length in as many equal bins.
 
     The paper's bins run from the least length to the greatest. These end at the 99th percentile, so that one
     outlier does not squeeze all the rest into the first.
     """
-    sources, _, texts, edits = zip(*single_edits(mover.autoencoder, "random", CATEGORY, num_chains), strict=True)
+    sources, _, texts, edits = zip(*single_edits(judge, "random", CATEGORY, num_chains), strict=True)
     latents = torch.stack(sources)
     lengths = (mover.move(latents, texts).cpu() - latents).norm(dim=1).numpy()
     bins = np.digitize(lengths, np.linspace(lengths.min(), np.quantile(lengths, 0.99), STRONGEST + 1)[1:-1])

@@ -7,23 +7,19 @@ from shapewalk_hf.errors import run_script
 from shapewalk_hf.models import EditClassifier, EditClassifierConfig
 from shapewalk_hf.models.loading import load_autoencoder
 from shapewalk_hf.models.text import encoder_name
+from shapewalk_hf.training import train_editor
 from shapewalk_hf.training.instructed import add_edit_options, edits_for
 from shapewalk_hf.training.loop import Schedule
 from shapewalk_hf.training.runs import Preset, Run, options_parser
-from shapewalk_hf.training.train_editor import PAPER_SCHEDULE
 
 PRESETS = {
-    "tiny": Preset(
-        {"reading": "tokens", "modulated_blocks": 1, "modulated_width": 16, "condition_width": 16},
-        Schedule(steps=20, batch_size=16, learning_rate=1e-3, checks=2, validation_size=64),
-        {"realistic": 20},
-    ),
+    "tiny": train_editor.PRESETS["tiny"],
     "compact": Preset(
         {"reading": "tokens", "modulated_blocks": 2, "modulated_width": 192, "condition_width": 160, "points": 32_768},
         Schedule(steps=12_000, batch_size=256, learning_rate=2e-3, weight_decay=0.2, validation_size=16384),
         {"realistic": DEFAULT_CHAINS},
     ),
-    "paper": Preset({}, PAPER_SCHEDULE, {"realistic": DEFAULT_CHAINS}),
+    "paper": Preset({}, train_editor.PAPER_SCHEDULE, {"realistic": DEFAULT_CHAINS}),
 }
 
 
