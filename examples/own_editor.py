@@ -18,7 +18,8 @@ from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.loading import load_autoencoder
 from shapewalk_hf.models.text import BERT, TextEncoder
 from shapewalk_hf.training.edits import load_edits
-from shapewalk_hf.training.loop import Schedule, latest_checkpoint, train
+from shapewalk_hf.training.loop import latest_checkpoint, train
+from shapewalk_hf.training.optimising import Schedule
 
 
 class Output(NamedTuple):

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,19 @@ def writing(path: PathLike) -> Iterator[Path]:
         (scratch / path.name).replace(path)
     finally:
         shutil.rmtree(scratch)
+
+
+@contextmanager
+def filling(folder: PathLike, last: Container[str] = ()) -> Iterator[Path]:
+    """A scratch folder whose files move into `folder` once all are whole. Those that mark it as whole go `last`."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
+        yield Path(scratch)
+        files = [path.relative_to(scratch) for path in Path(scratch).rglob("*") if path.is_file()]
+        for file in sorted(files, key=lambda file: str(file) in last):
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / file).replace(folder / file)
 
 
 def check_new_folder(path: PathLike) -> None:

@@ -13,7 +13,8 @@ from shapewalk_hf.models import PointAutoencoder, PointAutoencoderConfig
 from shapewalk_hf.models.autoencoder import Autoencoder, AutoencoderConfig
 from shapewalk_hf.training import train_editor
 from shapewalk_hf.training.features import cached_features
-from shapewalk_hf.training.loop import Schedule, StepBatches, latest_checkpoint, train
+from shapewalk_hf.training.loop import StepBatches, latest_checkpoint, train
+from shapewalk_hf.training.optimising import Schedule
 
 SCHEDULE = Schedule(steps=60, batch_size=8, learning_rate=0.05, checks=6)
 

@@ -28,7 +28,6 @@ def edit(
     from shapewalk_hf.data.pictures import PICTURE_SUFFIXES, save_chain
     from shapewalk_hf.documents.formats import WRITTEN_SUFFIXES
     from shapewalk_hf.fitting.sources import opened, surface_from
-    from shapewalk_hf.geometry.arrays import transformed
 
     if not instructions and not settings:
         raise ValueError('Say what to change, as in: shapewalk edit chair.glb "raise the seat" -o out.glb')
@@ -62,10 +61,7 @@ def edit(
         (last.cleaned() if clean and isinstance(last, ProgramResult) else last).save(output, overwrite_source=overwrite)
         if picture:
             surfaces = [surface_from(shape), *(result.surface for result in results[1:])]
-            upright = [
-                found._replace(vertices=transformed(found.vertices, np.linalg.inv(last.transform)))
-                for found in surfaces
-            ]
+            upright = [found.transformed(np.linalg.inv(last.upright)) for found in surfaces]
             save_chain(picture, upright, ["Before", *(result.steps[0].instruction for result in results[1:])], size=480)
     for result in results[1:]:
         print(f"{result.steps[0].instruction}: {result.steps[0].understood}")

@@ -24,9 +24,16 @@ def chain_frames(chain: Mapping[str, Any]) -> tuple[list[Surface], list[str]]:
     return [Surface(assembly.vertices, assembly.faces) for assembly in assemblies], captions
 
 
-def strip(surfaces: Sequence[Surface], captions: Sequence[str], *, columns: int = 8, size: int = 240) -> Image.Image:
-    """Upright surfaces in rows, seen by one camera, each above its caption."""
-    camera, columns = _camera(surfaces), min(columns, len(surfaces))
+def strip(
+    surfaces: Sequence[Surface],
+    captions: Sequence[str],
+    *,
+    columns: int = 8,
+    size: int = 240,
+    framed: Sequence[Surface] = (),
+) -> Image.Image:
+    """Upright surfaces in rows, each above its caption. One camera takes in all of them, or those to be `framed`."""
+    camera, columns = _camera(framed or surfaces), min(columns, len(surfaces))
     tiles = [
         captioned(render(*surface[:2], size=size, camera=camera, colour=_tint(index, len(surfaces))), caption)
         for index, (surface, caption) in enumerate(zip(surfaces, captions, strict=True))

@@ -2,36 +2,62 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Unpack
+
+import torch
 
 from shapewalk_hf.editing.result import EditResult, Step
 from shapewalk_hf.fitting.sources import Source
+from shapewalk_hf.hub import PushOptions
 from shapewalk_hf.models import LatentEditorModel, Reader
-from shapewalk_hf.models.base import ShapeWalkModel, model_type, quietly
+from shapewalk_hf.models.base import quietly
+from shapewalk_hf.models.stored import PIPELINE_INDEX, locate, model_type
 from shapewalk_hf.storage import PathLike
 
 
 class ShapeEditor(ABC):
-    """Edits a shape from words."""
+    """Edits a shape from words. `model` is the transformers model or diffusers pipeline behind it."""
 
-    model: ShapeWalkModel
+    model: Any
 
     @staticmethod
-    def from_pretrained(name: PathLike, *, device: str = "cpu", **options: Any) -> "ShapeEditor":
+    def from_pretrained(name: PathLike, *, device: str | torch.device = "cpu", **options: Any) -> "ShapeEditor":
         """Open a bundled editor by name, a folder that training wrote, or a Hub id.
 
-        `options` go to transformers: `revision`, `token`, `cache_dir` and so on.
+        `options` are as in transformers: `dtype`, `revision`, `token`, `cache_dir`, `local_files_only`.
         """
-        from shapewalk_hf.editing.latent import LatentShapeEditor
-        from shapewalk_hf.editing.program import ProgramShapeEditor
+        folder = locate(name, options)
+        network: Any
+        if (folder / PIPELINE_INDEX).is_file():
+            from shapewalk_hf.editing.diffusion_pipeline import ShapeDiffusionPipeline
 
+            network = ShapeDiffusionPipeline
+        else:
+            network = Reader if model_type(folder) == Reader.config_class.model_type else LatentEditorModel
         with quietly():
-            if model_type(name, **options) == Reader.config_class.model_type:
-                return ProgramShapeEditor(Reader.from_pretrained(name, **options).to(device))
-            return LatentShapeEditor(LatentEditorModel.from_pretrained(name, **options).to(device))
+            return ShapeEditor.from_model(network.from_pretrained(folder, **options).to(device))
+
+    @staticmethod
+    def from_model(model: Any) -> "ShapeEditor":
+        """The editor round a model that is already loaded."""
+        if isinstance(model, Reader):
+            from shapewalk_hf.editing.program import ProgramShapeEditor
+
+            return ProgramShapeEditor(model)
+        if isinstance(model, LatentEditorModel):
+            from shapewalk_hf.editing.latent import VectorShapeEditor
+
+            return VectorShapeEditor(model)
+        from shapewalk_hf.editing.diffusion import DiffusionShapeEditor
+
+        return DiffusionShapeEditor(model)
 
     def save_pretrained(self, folder: PathLike) -> None:
         self.model.save_pretrained(folder)
+
+    def push_to_hub(self, repo_id: str, **options: Unpack[PushOptions]) -> str:
+        """Upload it, and give the URL. A new repository is private unless `private=False`."""
+        return str(self.model.push_to_hub(repo_id, **options))
 
     @abstractmethod
     def edit(

@@ -44,6 +44,11 @@ class EditResult(ABC):
     latent: "Tensor | None" = None
 
     @property
+    def upright(self) -> Floats:
+        """4x4, to the source's frame from one in which the shape stands +y up and faces +z."""
+        return self.transform
+
+    @property
     @abstractmethod
     def surface(self) -> Surface:
         """The bare geometry."""

@@ -27,7 +27,7 @@ from shapewalk_hf.language.edits import Edit
 from shapewalk_hf.language.intensity import STRONGEST
 from shapewalk_hf.models import EditClassifierConfig
 from shapewalk_hf.models.autoencoder import Autoencoder
-from shapewalk_hf.models.base import model_type
+from shapewalk_hf.models.stored import locate, model_type
 from shapewalk_hf.storage import PathLike
 
 TEST_CHAINS = {"realistic": 300, "random": 1000}
@@ -79,7 +79,7 @@ class Recognition:
 
 def is_classifier(name: str) -> bool:
     predictions = Path(name).is_dir() and not (Path(name) / "config.json").exists()
-    return not predictions and model_type(name) == EditClassifierConfig.model_type
+    return not predictions and model_type(locate(name)) == EditClassifierConfig.model_type
 
 
 def evaluate_classifier(

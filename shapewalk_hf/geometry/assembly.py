@@ -1,7 +1,7 @@
 """Named closed parts as one set of triangles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -36,6 +36,15 @@ class Assembly:
 
     def part_vertices(self, index: int) -> Floats:
         return self.vertices[self.vertex_starts[index] : self.vertex_starts[index + 1]]
+
+    def moved(self, vertices: Floats, mirrored: bool = False) -> "Assembly":
+        """With other vertices. If they are a mirror image, the faces are turned back outwards."""
+        return replace(self, vertices=vertices, faces=self.faces[:, ::-1].copy() if mirrored else self.faces)
+
+    @property
+    def area(self) -> float:
+        a, b, c = self.vertices[self.faces.T]
+        return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2)
 
     def part_of_faces(self, faces: Ints) -> Ints:
         return np.searchsorted(self.face_starts, faces, side="right") - 1

@@ -7,6 +7,9 @@ import numpy as np
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
 from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, put, step
 
+STRIPS = 64
+NUDGE_X, NUDGE_Z = 1.37e-9, 2.71e-9  # Takes a ray off the round numbers on which designed edges lie.
+
 
 @kernel
 def part_boxes(vertices: Floats, starts: Ints) -> Floats:
@@ -22,31 +25,56 @@ def part_boxes(vertices: Floats, starts: Ints) -> Floats:
 
 @kernel
 def inside(points: Floats, owners: Ints, vertices: Floats, faces: Ints, starts: Ints, boxes: Floats) -> Bools:
-    """Counts signed crossings of a ray that goes straight up from each point."""
-    result = np.zeros(len(points), np.bool_)
-    for index in range(len(points)):
-        # Off the round numbers on which designed edges lie.
-        x, y, z = points[index, 0] + 1.37e-9, points[index, 1], points[index, 2] + 2.71e-9
-        for part in range(len(boxes)):
-            low, high = point_at(boxes[part], 0), point_at(boxes[part], 1)
-            if part == owners[index] or not (low[0] < x < high[0] and low[1] < y < high[1] and low[2] < z < high[2]):
-                continue
-            winding = 0
-            for face in range(starts[part], starts[part + 1]):
-                a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-                ax, bx, cx = vertices[a, 0] - x, vertices[b, 0] - x, vertices[c, 0] - x
-                if min(ax, bx, cx) > 0 or max(ax, bx, cx) < 0:
-                    continue
-                az, bz, cz = vertices[a, 2] - z, vertices[b, 2] - z, vertices[c, 2] - z
+    """Counts signed crossings of a ray that goes straight up from each point.
+
+    A part's points are sorted into strips along x, so that a face meets only those of the strips that it spans.
+    """
+    result, chosen = np.zeros(len(points), np.bool_), np.empty(len(points), np.int64)
+    for part in range(len(boxes)):
+        low, high, count = point_at(boxes[part], 0), point_at(boxes[part], 1), 0
+        for index in range(len(points)):
+            x, y, z = points[index, 0], points[index, 1], points[index, 2]
+            chosen[count] = index
+            within = (low[0] < x) & (x < high[0]) & (low[1] < y) & (y < high[1]) & (low[2] < z) & (z < high[2])
+            count += within & (owners[index] != part) & (not result[index])
+        if not count:
+            continue
+        density = (STRIPS - 1) / (high[0] - low[0])
+        order, ends, axes = _in_strips(points, chosen[:count], low[0], density)
+        winding = np.zeros(count, np.int64)
+        for face in range(starts[part], starts[part + 1]):
+            a, b, c = (
+                point_at(vertices, faces[face, 0]),
+                point_at(vertices, faces[face, 1]),
+                point_at(vertices, faces[face, 2]),
+            )
+            first = ends[max(int((min(a[0], b[0], c[0]) - low[0] - 2 * NUDGE_X) * density), 0)]
+            last = ends[int((max(a[0], b[0], c[0]) - low[0]) * density) + 1]
+            for slot in range(np.uint64(first), np.uint64(last)):
+                x, y, z = axes[0, slot], axes[1, slot], axes[2, slot]
+                ax, bx, cx, az, bz, cz = a[0] - x, b[0] - x, c[0] - x, a[2] - z, b[2] - z, c[2] - z
                 u, v, w = bz * cx - bx * cz, cz * ax - cx * az, az * bx - ax * bz
-                if min(u, v, w) > 0 or max(u, v, w) < 0:
-                    height = (u * vertices[a, 1] + v * vertices[b, 1] + w * vertices[c, 1]) / (u + v + w)
-                    if height > y:
-                        winding += 1 if u > 0 else -1
-            if winding > 0:
-                result[index] = True
-                break
+                above = u * (a[1] - y) + v * (b[1] - y) + w * (c[1] - y)
+                leaves, enters = (u > 0) & (v > 0) & (w > 0) & (above > 0), (u < 0) & (v < 0) & (w < 0) & (above < 0)
+                winding[slot] += np.int64(leaves) - np.int64(enters)
+        for slot in range(count):
+            result[order[slot]] = winding[slot] > 0
     return result
+
+
+@kernel
+def _in_strips(points: Floats, chosen: Ints, start: float, density: float) -> tuple[Ints, Ints, Floats]:
+    """The chosen indices by strip, where each strip starts among them, and their (3, N) nudged coordinates."""
+    ends, order, axes = np.zeros(STRIPS + 2, np.int64), np.empty_like(chosen), np.empty((3, len(chosen)))
+    for index in chosen:
+        ends[int((points[index, 0] - start) * density) + 2] += 1
+    ends = ends.cumsum()
+    for index in chosen:
+        strip = int((points[index, 0] - start) * density) + 1
+        slot, ends[strip] = ends[strip], ends[strip] + 1
+        order[slot], axes[1, slot] = index, points[index, 1]
+        axes[0, slot], axes[2, slot] = points[index, 0] + NUDGE_X, points[index, 2] + NUDGE_Z
+    return order, ends, axes
 
 
 @kernel

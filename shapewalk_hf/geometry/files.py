@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shapewalk_hf.geometry.arrays import Floats, Ints
+from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
 from shapewalk_hf.geometry.neighbours import as_cloud
 from shapewalk_hf.geometry.sampling import sample_surface
 from shapewalk_hf.storage import PathLike, writing
@@ -35,6 +35,11 @@ class Surface(NamedTuple):
 
     vertices: Floats
     faces: Ints | None = None
+
+    def transformed(self, matrix: Floats) -> "Surface":
+        """Under a 4x4 matrix. If that mirrors, the faces are turned back outwards."""
+        mirrored = self.faces is not None and np.linalg.det(matrix) < 0
+        return Surface(transformed(self.vertices, matrix), np.flip(self.faces, 1).copy() if mirrored else self.faces)
 
     def points(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, 3) points in random order. A smaller cloud is repeated."""

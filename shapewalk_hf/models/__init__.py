@@ -14,6 +14,8 @@ from shapewalk_hf.models.reader.configuration import ReaderConfig
 from shapewalk_hf.models.reader.modeling import Reader
 from shapewalk_hf.models.regressor.configuration import RegressorConfig
 from shapewalk_hf.models.regressor.modeling import Regressor
+from shapewalk_hf.models.vecset.configuration import VecSetConfig
+from shapewalk_hf.models.vecset.modeling import VecSetAutoencoder
 
 __all__ = [
     "EditClassifier",
@@ -28,6 +30,8 @@ __all__ = [
     "ReaderConfig",
     "Regressor",
     "RegressorConfig",
+    "VecSetAutoencoder",
+    "VecSetConfig",
 ]
 
 for _config, _model in (
@@ -37,6 +41,7 @@ for _config, _model in (
     (EditClassifierConfig, EditClassifier),
     (ReaderConfig, Reader),
     (RegressorConfig, Regressor),
+    (VecSetConfig, VecSetAutoencoder),
 ):
     AutoConfig.register(_config.model_type, _config, exist_ok=True)
     AutoModel.register(_config, _model, exist_ok=True)

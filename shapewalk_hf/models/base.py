@@ -1,41 +1,20 @@
-"""What every model shares: PyTorch's own initialisation, strict loading and bundled names."""
+"""What every model shares: PyTorch's own initialisation, strict loading, and small layers."""
 
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from functools import partial
 from typing import Any, Self
 
 import torch
-from safetensors import SafetensorError
 from torch import nn
-from transformers import PreTrainedConfig, PreTrainedModel
+from transformers import PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import logging
 
-from shapewalk_hf.errors import one_line, unknown
-from shapewalk_hf.storage import ASSETS, FORMAT_VERSION, PathLike
-
-BUNDLED = ASSETS / "models"
-
-
-def locate(name: PathLike) -> str:
-    """A bundled name as its folder; a folder or a Hub id as it is."""
-    bundled = sorted(path.name for path in BUNDLED.glob("shapewalk-*"))
-    if str(name) in bundled:
-        return str(BUNDLED / name)
-    if Path(name).is_dir():
-        if not (Path(name) / "config.json").is_file():
-            raise FileNotFoundError(f"Cannot load {name}: the folder has no config.json. Give one that training wrote.")
-    elif str(name).count("/") != 1 or Path(name).is_absolute() or Path(name).parent.is_dir():
-        raise ValueError(f"{unknown('model', str(name), bundled)} A folder or a Hub id such as 'org/name' also works.")
-    return str(name)
-
-
-def model_type(name: PathLike, **options: Any) -> str | None:
-    """As its config gives it."""
-    found: str | None = PreTrainedConfig.get_config_dict(locate(name), **options)[0].get("model_type")
-    return found
+from shapewalk_hf.models.publishing import Publishable, text_encoder_of
+from shapewalk_hf.models.stored import WHOLE, load_whole, locate
+from shapewalk_hf.storage import PathLike
 
 
 @contextmanager
@@ -52,23 +31,18 @@ def quietly() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-class ShapeWalkModel(PreTrainedModel):
+class ShapeWalkModel(Publishable, PreTrainedModel):
     @classmethod
     def from_pretrained(cls, name: PathLike, *args: Any, **options: Any) -> Self:
         """Loads every weight or fails. Weights stored in half precision are widened unless `dtype` says otherwise."""
-        options = {"dtype": torch.float32, **options, "output_loading_info": True, "use_safetensors": True}
-        try:
-            model, report = super().from_pretrained(locate(name), *args, **options)
-        except (SafetensorError, RuntimeError) as error:
-            raise ValueError(
-                f"Cannot load {name}: its model.safetensors is damaged or of another size ({one_line(error)})."
-            ) from error
-        if model.config.format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"Cannot load {name}: it has format version {model.config.format_version}. Upgrade shapewalk_hf."
-            )
-        if faults := sorted({*report["missing_keys"], *report["unexpected_keys"]}):
-            raise ValueError(f"Cannot load {name} as a {cls.__name__}: its model.safetensors differs in {faults[0]}.")
+        folder = locate(name, options)
+        if options.get("dtype") in (None, "auto"):
+            options["dtype"] = torch.float32
+        load = partial(super().from_pretrained, folder, *args, **options | WHOLE)
+        model: Self = load_whole(folder, cls.config_class.model_type, "model.safetensors", load)
+        if hasattr(model.config, "text_encoder"):
+            model.config.text_encoder = text_encoder_of(folder, model.config.text_encoder)
+        model.origin = folder.absolute()
         return model
 
     @torch.no_grad()

@@ -27,6 +27,12 @@ def passages_of(instruction: str, reading: str) -> list[str]:
     return passages(instruction, by_clause=reading == "tokens")
 
 
+def padded(features: Tensor, passages: Tensor) -> tuple[Tensor, Tensor]:
+    """Each instruction's passages as a row of (B, L, T) features, and (B, L) which of those are present."""
+    present = torch.arange(int(passages.max()), device=passages.device) < passages[:, None]
+    return torch.nn.utils.rnn.pad_sequence(list(features.split(passages.tolist())), batch_first=True), present
+
+
 class TextEncoder:
     """A BERT-like model, by Hub id or folder. Texts of like length should stand together, to save padding."""
 

@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from shapewalk_hf.models import VecSetAutoencoder
 from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.text import BERT, encoder_name
 from shapewalk_hf.training.edits import Edits, load_edits
@@ -23,6 +24,8 @@ def add_edit_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser
 def edits_for(run: Run, preset: Preset, autoencoder: Autoencoder) -> tuple[Edits, Edits, dict[str, Any]]:
     """The train and validation edits, and the preset's config with what they settle."""
     options, text_encoder = run.options, encoder_name(run.options.text_encoder)
+    if isinstance(autoencoder, VecSetAutoencoder):
+        raise ValueError(f"Cannot use {options.autoencoder} here: its latent is a set. Use train_diffusion.py.")
     dataset = options.dataset
     if is_table(dataset):
         dataset = EditTable.read(dataset, options.shapes, options.category, options.up, options.front)

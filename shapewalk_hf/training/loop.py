@@ -4,6 +4,7 @@ import json
 import math
 import shutil
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from torch.utils.data import DataLoader, Dataset
 from tqdm.auto import tqdm
 
 from shapewalk_hf.geometry.arrays import Ints
+from shapewalk_hf.training.optimising import Schedule, WeightAverage, optimizers_for
 
 Batch = dict[str, Tensor]
 
@@ -28,32 +30,6 @@ class Examples(Protocol):
 
     def batch(self, indices: Ints, rng: np.random.Generator) -> Batch:
         """The model's keyword arguments for these examples. All randomness comes from `rng`."""
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """AdamW with a linear warm-up and a cosine decay. `batch_size` is over all processes."""
-
-    steps: int
-    batch_size: int
-    learning_rate: float
-    warmup: float = 0.03
-    final_rate: float = 0.01
-    weight_decay: float = 0.01
-    betas: tuple[float, float] = (0.9, 0.99)
-    clip: float = 3.0
-    checks: int = 20
-    validation_size: int = 4096
-    seed: int = 0
-
-    def rate(self, step: int) -> float:
-        progress = (step + 1) / self.steps
-        rise = (
-            progress / self.warmup
-            if progress < self.warmup
-            else (1 + math.cos(math.pi * (progress - self.warmup) / (1 - self.warmup))) / 2
-        )
-        return self.learning_rate * (self.final_rate + (1 - self.final_rate) * rise)
 
 
 @dataclass
@@ -68,14 +44,15 @@ class Progress:
         return min((loss for *_, loss in self.history), default=math.inf)
 
 
-class StepBatches(Dataset[Batch]):
-    """Item s is one process's share of the batch at step s. Each epoch is a new shuffle."""
+class StepBatches(Dataset[list[Batch]]):
+    """Item s is one process's share of the batch at step s, cut into its passes. Each epoch is a new shuffle."""
 
     def __init__(self, examples: Examples, schedule: Schedule, rank: int, processes: int) -> None:
-        if schedule.batch_size % processes or schedule.batch_size < 2 * processes:
+        shares = processes * schedule.accumulation
+        if schedule.batch_size % shares or schedule.batch_size < 2 * shares:
             raise ValueError(
-                f"Cannot share a batch of {schedule.batch_size} among {processes} processes: "
-                "use a multiple, 2 or more each."
+                f"Cannot share a batch of {schedule.batch_size} among {processes} processes with "
+                f"{schedule.accumulation} passes each: use a multiple of {shares}, and at least {2 * shares}."
             )
         self.examples, self.schedule, self.rank, self.processes = examples, schedule, rank, processes
 
@@ -85,8 +62,9 @@ class StepBatches(Dataset[Batch]):
         order = _shuffle(count, self.schedule.seed, epoch)
         return np.resize(order[place * size : (place + 1) * size], size)[self.rank :: self.processes]
 
-    def __getitem__(self, step: int) -> Batch:
-        return self.examples.batch(self.indices(step), np.random.default_rng([self.schedule.seed, step, self.rank]))
+    def __getitem__(self, step: int) -> list[Batch]:
+        rng = np.random.default_rng([self.schedule.seed, step, self.rank])
+        return [self.examples.batch(some, rng) for some in np.split(self.indices(step), self.schedule.accumulation)]
 
 
 @lru_cache(maxsize=2)
@@ -105,14 +83,18 @@ def train(
     resume_from: Path | None = None,
     workers: int = 0,
     on_step: Callable[[int], None] = lambda step: None,
+    on_check: Callable[[int], None] = lambda step: None,
 ) -> Progress:
     """Train a module whose output has a `loss`, and leave it with the weights of least validation loss.
 
-    At each of `schedule.checks` checks, `output_dir/checkpoint-STEP` replaces the one before.
+    At each of `schedule.checks` checks, `on_check` sees the weights that are checked, the losses go to the
+    accelerator's trackers, and `output_dir/checkpoint-STEP` replaces the one before.
     """
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, betas=schedule.betas, weight_decay=schedule.weight_decay, fused=True)
-    prepared, optimizer = accelerator.prepare(model, optimizer)
+    prepared, *optimizers = accelerator.prepare(model, *optimizers_for(model, schedule))
+    average = WeightAverage(weights, schedule.ema)
+    if schedule.ema:
+        accelerator.register_for_checkpointing(average)
     progress, best = Progress(), _weights(model)
     if resume_from:
         accelerator.load_state(str(resume_from))
@@ -140,22 +122,30 @@ def train(
     )
     losses = []
     prepared.train()
-    for batch in bar:
-        optimizer.param_groups[0]["lr"] = schedule.rate(progress.step)
-        loss = prepared(**send_to_device(batch, accelerator.device)).loss
-        accelerator.backward(loss)
+    for passes in bar:
+        for batch in passes:
+            with nullcontext() if batch is passes[-1] else accelerator.no_sync(prepared):
+                loss = prepared(**send_to_device(batch, accelerator.device)).loss
+                accelerator.backward(loss / len(passes))
+            losses.append(loss.detach())
         accelerator.clip_grad_norm_(weights, schedule.clip)
-        optimizer.step()
-        optimizer.zero_grad()
-        losses.append(loss.detach())
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = schedule.rate(progress.step)
+            optimizer.step()
+            optimizer.zero_grad()
+        average.update(progress.step)
         progress.step += 1
         if progress.step == schedule.steps or progress.step % math.ceil(schedule.steps / schedule.checks) == 0:
-            checked = _validation_loss(model, validation, schedule, accelerator)
-            if not math.isfinite(checked):
-                raise ValueError(f"Training diverged by step {progress.step}. Lower --learning_rate.")
-            best = _weights(model) if checked < progress.best_loss else best
-            progress.history.append((progress.step, torch.stack(losses).mean().item(), checked))
-            bar.set_postfix(train=progress.history[-1][1], validation=checked)
+            with average.applied():
+                checked = _validation_loss(model, validation, schedule, accelerator)
+                if not math.isfinite(checked):
+                    raise ValueError(f"Training diverged by step {progress.step}. Lower --learning_rate.")
+                best = _weights(model) if checked < progress.best_loss else best
+                on_check(progress.step)
+            figures = {"train": torch.stack(losses).mean().item(), "validation": checked}
+            progress.history.append((progress.step, figures["train"], checked))
+            bar.set_postfix(figures)
+            accelerator.log(figures | {"learning_rate": schedule.rate(progress.step - 1)}, step=progress.step)
             _save_checkpoint(accelerator, output_dir, progress, best)
             losses.clear()
         on_step(progress.step)
@@ -180,8 +170,9 @@ def _validation_loss(model: nn.Module, examples: Examples, schedule: Schedule, a
     chosen = np.random.default_rng(0).permutation(len(examples))[: schedule.validation_size]
     total = torch.zeros((), device=accelerator.device)
     model.eval()
-    for start in range(0, len(chosen), schedule.batch_size)[accelerator.process_index :: accelerator.num_processes]:
-        indices = chosen[start : start + schedule.batch_size]
+    size = schedule.batch_size // schedule.accumulation // accelerator.num_processes
+    for start in range(0, len(chosen), size)[accelerator.process_index :: accelerator.num_processes]:
+        indices = chosen[start : start + size]
         batch = examples.batch(indices, np.random.default_rng(start))
         total += model(**send_to_device(batch, accelerator.device)).loss * len(indices)
     model.train()

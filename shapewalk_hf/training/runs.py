@@ -2,21 +2,42 @@
 
 import argparse
 import json
+import re
+import shlex
+import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
-from transformers import PreTrainedModel
+from PIL.Image import Image
 
+from shapewalk_hf.cards import training_card
 from shapewalk_hf.data.registration import NAME
 from shapewalk_hf.errors import check_whole
-from shapewalk_hf.storage import writing
-from shapewalk_hf.training.loop import Examples, Schedule, latest_checkpoint, train
+from shapewalk_hf.hub import check_can_push
+from shapewalk_hf.models import LatentEditorModel, Reader
+from shapewalk_hf.models.base import quietly
+from shapewalk_hf.models.publishing import push_model
+from shapewalk_hf.models.stored import CONFIG, PIPELINE_INDEX, holds_model
+from shapewalk_hf.storage import filling, writing
+from shapewalk_hf.training.loop import Examples, latest_checkpoint, train
+from shapewalk_hf.training.optimising import Schedule
+
+OVERRIDES = {
+    "steps": "max_steps",
+    "batch_size": "batch_size",
+    "learning_rate": "learning_rate",
+    "accumulation": "gradient_accumulation_steps",
+    "clip": "max_grad_norm",
+    "ema": "ema_decay",
+    "seed": "seed",
+}
 
 
 class Preset(NamedTuple):
@@ -39,11 +60,22 @@ def options_parser(
         parser.add_argument(
             "--dataset", default=NAME, help="the built-in chains, or a folder or Hub id of exported ones"
         )
+        parser.add_argument("--num_chains", type=int, help="built-in chains, instead of the preset's")
     if of_category:
         parser.add_argument("--category", default="chair", help="of the shapes to train on")
     parser.add_argument("--max_steps", type=int, help="instead of the preset's")
     parser.add_argument("--batch_size", type=int, help="over all processes, instead of the preset's")
     parser.add_argument("--learning_rate", type=float, help="instead of the preset's")
+    parser.add_argument(
+        "--gradient_accumulation_steps", type=int, help="passes that a batch is cut into, to save memory"
+    )
+    parser.add_argument("--gradient_checkpointing", action="store_true", help="recompute activations, to save memory")
+    parser.add_argument("--max_grad_norm", type=float, help="where gradients are clipped, instead of the preset's")
+    parser.add_argument(
+        "--ema_decay", type=float, help="of the average of the weights, instead of the preset's; 0 for none"
+    )
+    parser.add_argument("--mixed_precision", choices=["no", "fp16", "bf16"], help="instead of Accelerate's setting")
+    parser.add_argument("--report_to", nargs="+", metavar="TRACKER", default=[], help="such as tensorboard or wandb")
     parser.add_argument("--seed", type=int, default=0, help="of the weights and the order of examples")
     parser.add_argument("--num_workers", type=int, default=0, help="processes that prepare batches")
     parser.add_argument("--resume_from_checkpoint", nargs="?", const="latest", help="a checkpoint folder, or 'latest'")
@@ -54,12 +86,26 @@ def options_parser(
 class Run:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options, self.output_dir = options, options.output_dir
-        for name in ("max_steps", "batch_size"):
-            if getattr(options, name) is not None:
+        for name in ("max_steps", "batch_size", "gradient_accumulation_steps", "num_chains"):
+            if getattr(options, name, None) is not None:
                 check_whole(name, getattr(options, name), 1)
+        if not 0 <= (options.ema_decay or 0) < 1:
+            raise ValueError(f"Cannot use --ema_decay {options.ema_decay}: give 0, or a number just under 1.")
+        if options.push_to_hub:
+            check_can_push(options.push_to_hub)
         self.resume_from = self._checkpoint(options.resume_from_checkpoint)
-        self.accelerator = Accelerator()
+        self.accelerator = Accelerator(
+            mixed_precision=options.mixed_precision, log_with=options.report_to, project_dir=self.output_dir
+        )
+        if len(self.accelerator.log_with) < len(options.report_to):
+            raise ValueError(f"Cannot report to {' and '.join(options.report_to)}: install it with pip first.")
         set_seed(options.seed)
+
+    def preset(self, presets: Mapping[str, Preset]) -> Preset:
+        """The chosen one. `--num_chains` scales all of its amounts."""
+        preset, wanted = presets[self.options.preset], getattr(self.options, "num_chains", None)
+        share = wanted / sum(preset.amounts.values()) if wanted else 1
+        return preset._replace(amounts={name: round(share * amount) for name, amount in preset.amounts.items()})
 
     def _checkpoint(self, wanted: str | None) -> Path | None:
         latest = latest_checkpoint(self.output_dir)
@@ -68,9 +114,7 @@ class Run:
         chosen = None if wanted in (None, "latest") else Path(str(wanted))
         if chosen and not (chosen / "progress.json").is_file():
             raise ValueError(f"Cannot resume from {chosen}: it is not a checkpoint folder. Try 'latest'.")
-        if (latest or (self.output_dir / "config.json").exists()) and not (
-            chosen and latest and chosen.samefile(latest)
-        ):
+        if (latest or holds_model(self.output_dir)) and not (chosen and latest and chosen.samefile(latest)):
             raise ValueError(
                 f"{self.output_dir} holds an earlier run. Add --resume_from_checkpoint, or choose another --output_dir."
             )
@@ -78,24 +122,29 @@ class Run:
 
     def train(
         self,
-        model: PreTrainedModel,
+        model: Any,
         examples: Examples,
         validation: Examples,
         schedule: Schedule,
         objective: torch.nn.Module | None = None,
+        picture: Callable[[], Image] | None = None,
     ) -> None:
-        """Train with the options' overrides, then save the best weights and a record of the run.
+        """Train with the options' overrides, then save the best weights, a record of the run and its card.
 
-        `objective` is a module round the model that gives the loss, if the model's own is not all of it.
+        Args:
+            model: A model or a pipeline.
+            objective: A module round what is trained that gives the loss, if the model's own is not all of it.
+            picture: Draws samples, at each check.
         """
         options, accelerator, started = self.options, self.accelerator, time.monotonic()
-        overrides = {
-            "steps": options.max_steps,
-            "batch_size": options.batch_size,
-            "learning_rate": options.learning_rate,
-            "seed": options.seed,
-        }
+        overrides = {field: getattr(options, option) for field, option in OVERRIDES.items()}
         schedule = replace(schedule, **{name: value for name, value in overrides.items() if value is not None})
+        if options.gradient_checkpointing:
+            if hasattr(model, "denoiser"):
+                model.denoiser.enable_gradient_checkpointing()
+            else:
+                model.gradient_checkpointing_enable()
+        accelerator.init_trackers("logs", asdict(schedule) | {"betas": str(schedule.betas)})
         set_seed(options.seed, device_specific=True)
         progress = train(
             objective or model,
@@ -106,28 +155,51 @@ class Run:
             output_dir=self.output_dir,
             resume_from=self.resume_from,
             workers=options.num_workers,
+            on_check=lambda step: self._show(picture(), step) if picture and accelerator.is_main_process else None,
         )
-        if accelerator.is_main_process:
+        if saving := accelerator.is_main_process:
             record = {
+                "command": command_line(),
                 "preset": options.preset,
                 "schedule": asdict(schedule),
                 "examples": len(examples),
-                "device": accelerator.device.type,
+                "hardware": hardware(accelerator),
                 "processes": accelerator.num_processes,
-                "threads": torch.get_num_threads(),
                 "resumed": bool(self.resume_from),
                 "minutes": round((time.monotonic() - started) / 60, 1),
                 "history": progress.history,
             }
-            self._save(accelerator.unwrap_model(model, keep_fp32_wrapper=False), record)
+            accelerator.unwrap_model(objective or model, keep_fp32_wrapper=False)
+            self._save(model, record)
             print(f"Saved to {self.output_dir}; best validation loss {progress.best_loss:.5g}.")
         accelerator.end_training()
+        if saving and options.push_to_hub:
+            print(f"Pushed to {push_model(self.output_dir, options.push_to_hub)}.")
 
-    def _save(self, model: PreTrainedModel, record: dict[str, object]) -> None:
-        with writing(self.output_dir / "training.json") as scratch:
-            scratch.write_text(json.dumps(record) + "\n")
-            model.save_pretrained(scratch.parent)
-            for name in ("model.safetensors", "config.json"):  # The config comes last: it marks a whole model.
-                (scratch.parent / name).replace(self.output_dir / name)
-        if self.options.push_to_hub:
-            model.push_to_hub(self.options.push_to_hub, private=True)
+    def _show(self, picture: Image, step: int) -> None:
+        with writing(self.output_dir / "samples" / f"{step:07}.png") as scratch:
+            picture.save(scratch)
+        for tracker in self.accelerator.trackers:
+            if hasattr(tracker, "log_images"):
+                tracker.log_images({"samples": np.array(picture)[None]}, step=step)
+
+    def _save(self, model: Any, record: dict[str, object]) -> None:
+        edits = isinstance(model, LatentEditorModel | Reader) or hasattr(model, "denoiser")
+        category = getattr(getattr(model, "denoiser", model).config, "category", "chair") if edits else None
+        card = training_card(self.output_dir.resolve().name, type(model).__name__, record, category)
+        with filling(self.output_dir, last=(CONFIG, PIPELINE_INDEX)) as scratch, quietly():
+            (scratch / "training.json").write_text(json.dumps(record) + "\n")
+            (scratch / "README.md").write_text(card, encoding="utf-8")
+            model.save_pretrained(scratch)
+
+
+def command_line() -> str:
+    """As this process was started, with each local path cut to its last name: a card is published."""
+    words = [re.sub(r"(^|=)[/~.].*/(?=.)", r"\1", word) for word in sys.argv[1:]]
+    return shlex.join(["accelerate", "launch", f"training/{Path(sys.argv[0]).name}", *words])
+
+
+def hardware(accelerator: Accelerator) -> str:
+    device, threads = accelerator.device, torch.get_num_threads()
+    each = torch.cuda.get_device_name(device) if device.type == "cuda" else f"{device.type.upper()} ({threads} threads)"
+    return f"{accelerator.num_processes} x {each}, mixed precision: {accelerator.mixed_precision}"

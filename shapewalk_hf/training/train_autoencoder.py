@@ -17,7 +17,8 @@ from shapewalk_hf.models.regressor import coding
 from shapewalk_hf.models.regressor.modeling import read_heads
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.training.chain_data import load_chains
-from shapewalk_hf.training.loop import Batch, Schedule
+from shapewalk_hf.training.loop import Batch
+from shapewalk_hf.training.optimising import Schedule
 from shapewalk_hf.training.runs import Preset, Run, options_parser
 from shapewalk_hf.training.shapes import FramedShapes
 
@@ -94,7 +95,8 @@ class Objective(nn.Module):
 
 def main() -> None:
     options = options_parser(__doc__, PRESETS, "outputs/autoencoder").parse_args()
-    run, preset, paper = Run(options), PRESETS[options.preset], options.preset == "paper"
+    run, paper = Run(options), options.preset == "paper"
+    preset = run.preset(PRESETS)
     with run.accelerator.local_main_process_first():
         train, validation = load_chains(options.dataset, options.category, preset.amounts)
     config = (PointAutoencoderConfig if paper else PartAutoencoderConfig)(**preset.config)

@@ -9,7 +9,7 @@ from shapewalk_hf.models.loading import load_autoencoder
 from shapewalk_hf.models.text import encoder_name
 from shapewalk_hf.training import train_editor
 from shapewalk_hf.training.instructed import add_edit_options, edits_for
-from shapewalk_hf.training.loop import Schedule
+from shapewalk_hf.training.optimising import Schedule
 from shapewalk_hf.training.runs import Preset, Run, options_parser
 
 PRESETS = {
@@ -25,7 +25,8 @@ PRESETS = {
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = add_edit_options(options_parser(__doc__, PRESETS, "outputs/classifier")).parse_args(arguments)
-    run, preset = Run(options), PRESETS[options.preset]
+    run = Run(options)
+    preset = run.preset(PRESETS)
     autoencoder = load_autoencoder(options.autoencoder)
     train, validation, config = edits_for(run, preset, autoencoder)
     model = EditClassifier(

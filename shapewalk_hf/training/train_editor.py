@@ -9,7 +9,7 @@ from shapewalk_hf.models import LatentEditorConfig, LatentEditorModel
 from shapewalk_hf.models.latent_editor.configuration import PAPER_VARIANTS
 from shapewalk_hf.models.loading import load_autoencoder
 from shapewalk_hf.training.instructed import add_edit_options, edits_for
-from shapewalk_hf.training.loop import Schedule
+from shapewalk_hf.training.optimising import Schedule
 from shapewalk_hf.training.rollouts import RolloutLoss, Rollouts
 from shapewalk_hf.training.runs import Preset, Run, options_parser
 from shapewalk_hf.training.tables import is_table
@@ -46,7 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser().parse_args(arguments)
     if options.variant and options.preset != "tiny":
         options.preset = "paper"
-    run, preset = Run(options), PRESETS[options.preset]
+    run = Run(options)
+    preset = run.preset(PRESETS)
     if options.variant:
         preset = preset._replace(config=PAPER_VARIANTS[options.variant])
     autoencoder = load_autoencoder(options.autoencoder)

@@ -16,7 +16,8 @@ from shapewalk_hf.geometry.arrays import Ints
 from shapewalk_hf.models import Reader, ReaderConfig
 from shapewalk_hf.models.text import TextEncoder, encoder_name
 from shapewalk_hf.training.features import token_features
-from shapewalk_hf.training.loop import Batch, Schedule
+from shapewalk_hf.training.loop import Batch
+from shapewalk_hf.training.optimising import Schedule
 from shapewalk_hf.training.runs import Preset, Run, options_parser
 from shapewalk_hf.understanding.corpus import Grammar, as_read, written_clauses
 from shapewalk_hf.understanding.fragments import fragments

@@ -14,7 +14,8 @@ from shapewalk_hf.models.regressor import coding
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.programs.sampling import random_style, styled_vector
-from shapewalk_hf.training.loop import Batch, Schedule
+from shapewalk_hf.training.loop import Batch
+from shapewalk_hf.training.optimising import Schedule
 from shapewalk_hf.training.runs import Preset, Run, options_parser
 
 POOL = 4000  # Styled vectors, which examples recombine.

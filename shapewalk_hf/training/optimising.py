@@ -1,0 +1,95 @@
+"""How weights are stepped and averaged."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+NARROWEST_HIDDEN = 64
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """AdamW with a linear warm-up and a cosine decay.
+
+    Attributes:
+        batch_size: Over all processes and all of the `accumulation` passes of a step.
+        ema: The decay of an average of the weights, which is what is checked and kept. With 0 there is none.
+        muon: Train the matrices between hidden layers with Muon instead.
+    """
+
+    steps: int
+    batch_size: int
+    learning_rate: float
+    warmup: float = 0.03
+    final_rate: float = 0.01
+    weight_decay: float = 0.01
+    betas: tuple[float, float] = (0.9, 0.99)
+    clip: float = 3.0
+    checks: int = 20
+    validation_size: int = 4096
+    seed: int = 0
+    accumulation: int = 1
+    ema: float = 0.0
+    muon: bool = False
+
+    def rate(self, step: int) -> float:
+        progress = (step + 1) / self.steps
+        rise = (
+            progress / self.warmup
+            if progress < self.warmup
+            else (1 + math.cos(math.pi * (progress - self.warmup) / (1 - self.warmup))) / 2
+        )
+        return self.learning_rate * (self.final_rate + (1 - self.final_rate) * rise)
+
+
+def optimizers_for(model: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    matrices: list[nn.Parameter] = []
+    others: list[nn.Parameter] = []
+    for weight in filter(lambda weight: weight.requires_grad, model.parameters()):
+        hidden = (
+            weight.ndim == 2 and min(weight.shape) >= NARROWEST_HIDDEN and max(weight.shape) <= 4 * min(weight.shape)
+        )
+        (matrices if schedule.muon and hidden else others).append(weight)
+    adam = torch.optim.AdamW(others, betas=schedule.betas, weight_decay=schedule.weight_decay, fused=True)
+    if not matrices:
+        return [adam]
+    return [adam, torch.optim.Muon(matrices, weight_decay=schedule.weight_decay, adjust_lr_fn="match_rms_adamw")]
+
+
+class WeightAverage:
+    """An exponential moving average, whose memory is short at first. With a decay of 0 it does nothing."""
+
+    def __init__(self, weights: list[nn.Parameter], decay: float) -> None:
+        self.weights, self.decay = weights if decay else [], decay
+        self.averages = [weight.detach().clone() for weight in self.weights]
+
+    @torch.no_grad()
+    def update(self, step: int) -> None:
+        for average, weight in zip(self.averages, self.weights, strict=True):
+            average.lerp_(weight, 1 - min(self.decay, step / (step + 10)))
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        self._swap()
+        try:
+            yield
+        finally:
+            self._swap()
+
+    def state_dict(self) -> dict[str, list[Tensor]]:
+        return {"averages": self.averages}
+
+    def load_state_dict(self, state: dict[str, list[Tensor]]) -> None:
+        for average, saved in zip(self.averages, state["averages"], strict=True):
+            average.copy_(saved)
+
+    @torch.no_grad()
+    def _swap(self) -> None:
+        for average, weight in zip(self.averages, self.weights, strict=True):
+            kept = weight.clone()
+            weight.copy_(average)
+            average.copy_(kept)

@@ -1,0 +1,115 @@
+"""Edits as pairs of cached latent sets: what the denoiser trains on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from torch import Tensor
+
+from shapewalk_hf.caching import fingerprint
+from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
+from shapewalk_hf.models import VecSetAutoencoder
+from shapewalk_hf.models.text import shared_encoder
+from shapewalk_hf.models.vecset import anchors
+from shapewalk_hf.training import alignment
+from shapewalk_hf.training.alignment import Anchored
+from shapewalk_hf.training.chain_data import ChainSet, load_chains
+from shapewalk_hf.training.edits import Edits, Wordings, affordable, index_wordings
+from shapewalk_hf.training.features import cached_features, text_features
+
+STRETCHES_A_SHARD = 200
+LEAD_INS = (0, 0, 0, 1, 2, 5)  # Edits before a chosen one, so that anchors are also met as a chain leaves them.
+CHOICE_WEIGHT = 4.0  # Of an edit that adds, removes or replaces something, against one that resizes.
+VALIDATION_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class SetFeatures:
+    """
+    Attributes:
+        aligned: Encode each target at the anchors that correspond to its source's.
+        stretches: How many short stretches of chains to encode, favouring rare edits. With none, every chain whole.
+    """
+
+    autoencoder: VecSetAutoencoder
+    aligned: bool
+    stretches: int | None = None
+
+    def load(
+        self,
+        accelerator: Accelerator,
+        dataset: str,
+        category: str,
+        num_chains: Mapping[str, int],
+        text_encoder: str,
+        reading: str,
+    ) -> tuple[Edits, Edits]:
+        """The train and validation edits. What is not yet cached is computed by all processes."""
+        self.autoencoder.to(accelerator.device).eval()
+        with accelerator.local_main_process_first():
+            encoder, splits = (
+                shared_encoder(text_encoder, accelerator.device),
+                load_chains(dataset, category, num_chains),
+            )
+        distinct, wordings = index_wordings([affordable(chains.instructions, reading) for chains in splits], reading)
+        texts, found = text_features(accelerator, distinct, encoder, reading), []
+        for chains, said, share in zip(splits, wordings, (1, VALIDATION_SHARE), strict=True):
+            spans = self._spans(chains, share)
+            shapes = np.concatenate([np.arange(*span) for span in spans])
+            sources = np.delete(np.arange(len(shapes)), np.diff(spans).cumsum() - 1)
+            edits = np.searchsorted(chains.sources, shapes[sources])
+            latents, said = self._latents(accelerator, chains, spans), Wordings(*(column[edits] for column in said))
+            found.append(Edits(chains.category, latents, sources, sources + 1, texts, said))
+        return found[0], found[1]
+
+    def _spans(self, chains: ChainSet, share: float) -> Ints:
+        """(stretches, 2): the first shape of each, and the one after its last."""
+        if self.stretches is None:
+            return np.stack([chains.starts[:-1], chains.starts[1:]], axis=1)
+        rng, count = np.random.default_rng(0), min(max(int(share * self.stretches), 8), len(chains.sources))
+        chosen = rng.choice(chains.sources, count, replace=False, p=_chances(chains))
+        chain_starts = chains.starts[np.searchsorted(chains.starts, chosen, side="right") - 1]
+        return np.stack([np.maximum(chosen - rng.choice(LEAD_INS, count), chain_starts), chosen + 2], axis=1)
+
+    def _latents(self, accelerator: Accelerator, chains: ChainSet, spans: Ints) -> Tensor:
+        shards = [
+            [chains.vectors[slice(*span)] for span in spans[start : start + STRETCHES_A_SHARD]]
+            for start in range(0, len(spans), STRETCHES_A_SHARD)
+        ]
+
+        def compute(shard: int) -> Tensor:
+            rng = np.random.default_rng(shard)
+            with accelerator.autocast():
+                return torch.cat([self._encoded(chains, vectors, rng) for vectors in shards[shard]]).half()
+
+        code = [Path(str(module.__file__)).read_bytes() for module in (alignment, anchors)]
+        made_by = fingerprint(*code, self.autoencoder.fingerprint, self.aligned, accelerator.mixed_precision)
+        keys = [
+            fingerprint("sets", made_by, chains.program.fingerprint, index, *(vectors.tobytes() for vectors in shard))
+            for index, shard in enumerate(shards)
+        ]
+        return cached_features(accelerator, "Encoding shapes", keys, compute)
+
+    @torch.no_grad()
+    def _encoded(self, chains: ChainSet, vectors: Floats, rng: np.random.Generator) -> Tensor:
+        config, shapes = self.autoencoder.config, list(map(chains.program.build, vectors))
+        # The frame may be that of an earlier, rather different shape.
+        drift = np.exp(0.0 if config.frame_each_shape else rng.normal(0, 0.08 * rng.random()))
+        frames, latents, state = config.frames([shape.vertices * drift for shape in shapes]), [], None
+        for shape, frame in zip(shapes, frames, strict=True):
+            shape = shape.moved(transformed(shape.vertices, frame))
+            state = state.edited(shape, config, rng) if state and self.aligned else Anchored.afresh(shape, config, rng)
+            inputs = (torch.from_numpy(array[None]).float().to(self.autoencoder.device) for array in state[2:])
+            latents.append(self.autoencoder.encode(*inputs))
+        return torch.cat(latents)
+
+
+def _chances(chains: ChainSet) -> Floats:
+    """Of each edit being chosen, by the rarest parameter that it changes."""
+    changed, program = chains.vectors[chains.sources] != chains.vectors[chains.sources + 1], chains.program
+    weights = np.where(program.continuous, 1.0, CHOICE_WEIGHT) / (changed.sum(axis=0) + 1.0) ** 0.25
+    chances = (changed * weights.astype(np.float32)).max(axis=1).astype(np.float64)
+    return chances / chances.sum()
