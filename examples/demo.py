@@ -10,8 +10,8 @@ from typing import Any
 from datasets import load_dataset
 from PIL import Image
 
-from shapewalk_hf import Shape, ShapeEditor
-from shapewalk_hf.data.pictures import chain_frames, label, stacked, strip
+from shapewalk_hf import Chain, Shape, ShapeEditor
+from shapewalk_hf.data.pictures import label, stacked, strip
 from shapewalk_hf.storage import writing
 
 COLUMNS, SHOWN = 6, 12
@@ -50,12 +50,11 @@ def main(path: str) -> None:
     print("Loading chains. The first run also compiles the geometry kernels.")
     stream = load_dataset("shapewalk", "realistic", split="test", streaming=True)
     chain = max(islice(stream, 100), key=liveliness)
-    surfaces, captions = chain_frames(chain)
+    whole = Chain.from_row(chain)
+    start = Chain(whole.shapes[:SHOWN], whole.instructions[: SHOWN - 1])
     print("Editing a chair. The first run also downloads two text models.")
     rows = {
-        "The start of a chain of the dataset, from one real chair towards another": strip(
-            surfaces[:SHOWN], captions[:SHOWN], columns=COLUMNS
-        ),
+        "The start of a chain of the dataset, from one real chair towards another": start.picture(COLUMNS),
         "Edited from plain words by shapewalk-program": edited("shapewalk-program", PLAIN_WORDS),
         "Edited in latent space by shapewalk-mlp": edited("shapewalk-mlp", DATASET_WORDS),
     }

@@ -1,13 +1,18 @@
-"""Language-guided 3D shape editing. Importing this package registers `load_dataset("shapewalk", ...)`."""
+"""Language-guided 3D shape editing. Importing this package registers its dataset and its pipeline task."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from wrapt import register_post_import_hook
 
 from shapewalk_hf.data.registration import register
 
 if TYPE_CHECKING:
     from shapewalk_hf.data.anchors import load_anchors
+    from shapewalk_hf.data.collating import collate
+    from shapewalk_hf.data.row_chain import Chain
     from shapewalk_hf.editing.comparison import instructions_between
+    from shapewalk_hf.editing.diffusion_pipeline import ShapeDiffusionPipeline
     from shapewalk_hf.editing.editor import ShapeEditor
     from shapewalk_hf.editing.variants import write_variants
     from shapewalk_hf.evaluation.benchmark import evaluate
@@ -17,10 +22,13 @@ if TYPE_CHECKING:
     from shapewalk_hf.programs.shape import Shape
 
 __all__ = [
+    "Chain",
     "Fit",
     "Shape",
+    "ShapeDiffusionPipeline",
     "ShapeEditor",
     "chamfer_distance",
+    "collate",
     "evaluate",
     "fit",
     "instructions_between",
@@ -31,6 +39,9 @@ __all__ = [
 
 # Loaded on first use: the editors bring in torch, and the rest Numba.
 _MODULES = {
+    "ShapeDiffusionPipeline": "editing.diffusion_pipeline",
+    "collate": "data.collating",
+    "Chain": "data.row_chain",
     "Fit": "fitting.fit",
     "Shape": "programs.shape",
     "ShapeEditor": "editing.editor",
@@ -44,6 +55,7 @@ _MODULES = {
 }
 
 register()
+register_post_import_hook(lambda _: import_module(f"{__name__}.editing.task"), "transformers.pipelines")
 
 
 def __getattr__(name: str) -> Any:

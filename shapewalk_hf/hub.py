@@ -1,14 +1,15 @@
 """Fetching and publishing whole folders on the Hugging Face Hub."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
+from itertools import starmap
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from huggingface_hub import HfApi, errors, get_token, snapshot_download
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, errors, get_token, snapshot_download
 from huggingface_hub.utils import validate_repo_id
 
-from shapewalk_hf.errors import one_line
+from shapewalk_hf.errors import one_line, unknown
 
 DOWNLOAD_OPTIONS = ("revision", "token", "cache_dir", "force_download", "local_files_only")
 
@@ -46,26 +47,36 @@ def check_can_push(repo_id: str, token: str | bool | None = None) -> None:
         raise PermissionError(f"Cannot push to {repo_id}: there is no token. Run `hf auth login`, or set HF_TOKEN.")
 
 
-def push_folder(
-    folder: Path, repo_id: str, repo_type: str = "model", replacing: Sequence[str] = (), **options: Unpack[PushOptions]
-) -> str:
-    """Upload in one commit, which also deletes the old files that match `replacing`. Gives the repository's URL."""
-    check_can_push(repo_id, options.get("token"))
-    api, revision = HfApi(token=options.get("token")), options.get("revision")
-    with _explained(f"push to {repo_id}"):
-        url = api.create_repo(repo_id, repo_type=repo_type, private=options.get("private") is not False, exist_ok=True)
-        if revision and not revision.startswith("refs/"):
-            api.create_branch(url.repo_id, branch=revision, repo_type=repo_type, exist_ok=True)
-        api.upload_folder(
-            repo_id=url.repo_id,
-            repo_type=repo_type,
-            folder_path=folder,
-            delete_patterns=list(replacing),
-            revision=revision,
-            commit_message=options.get("commit_message") or "Upload with shapewalk_hf",
-            create_pr=options.get("create_pr"),
-        )
-    return str(url)
+class Upload:
+    """One commit, so that a dropped connection leaves the repository as it was. It is created if it is not there."""
+
+    def __init__(self, repo_id: str, repo_type: str, **options: Unpack[PushOptions]) -> None:
+        if wrong := options.keys() - PushOptions.__annotations__.keys():
+            raise unknown("option", min(wrong), PushOptions.__annotations__)
+        check_can_push(repo_id, options.get("token"))
+        self.api, self.options, revision = HfApi(token=options.get("token")), options, options.get("revision")
+        with _explained(f"push to {repo_id}"):
+            private = options.get("private") is not False
+            self.url = self.api.create_repo(repo_id, repo_type=repo_type, private=private, exist_ok=True)
+            if revision not in (None, "main") and not str(revision).startswith("refs/"):
+                self.api.create_branch(self.url.repo_id, branch=str(revision), repo_type=repo_type, exist_ok=True)
+            self.existing = set(self.api.list_repo_files(self.url.repo_id, revision=revision, repo_type=repo_type))
+
+    def commit(self, files: Mapping[str, Path | bytes], stale: Set[str]) -> str:
+        """Add files, delete the `stale` ones that they do not replace, and give the repository's URL."""
+        with _explained(f"push to {self.url.repo_id}"):
+            self.api.create_commit(
+                self.url.repo_id,
+                [
+                    *map(CommitOperationDelete, sorted(stale - files.keys())),
+                    *starmap(CommitOperationAdd, files.items()),
+                ],
+                repo_type=self.url.repo_type,
+                revision=self.options.get("revision"),
+                commit_message=self.options.get("commit_message") or "Upload with shapewalk_hf",
+                create_pr=bool(self.options.get("create_pr")),
+            )
+        return str(self.url)
 
 
 @contextmanager

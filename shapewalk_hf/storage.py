@@ -13,7 +13,12 @@ from typing import Any
 PathLike = str | os.PathLike[str]
 
 ASSETS = Path(__file__).parent / "assets"
+BUNDLED = ASSETS / "models"
 FORMAT_VERSION = 1
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.name for path in BUNDLED.glob("shapewalk-*"))
 
 
 @contextmanager

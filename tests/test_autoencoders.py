@@ -12,7 +12,6 @@ from shapewalk_hf.geometry.arrays import transformed
 from shapewalk_hf.models import PointAutoencoder, PointAutoencoderConfig
 from shapewalk_hf.models.chamfer import nearest_squared
 from shapewalk_hf.models.part_autoencoder.forms import groups_of, learn_forms
-from shapewalk_hf.models.point_autoencoder.conversion import from_changeit3d
 
 CHAIR = Shape.default("chair")
 
@@ -87,7 +86,7 @@ def test_pickled_code_is_refused_and_not_run(tmp_path):
 
     torch.save({"model": Touch()}, tmp_path / "model.pt")
     with pytest.raises(ValueError, match="besides weights"):
-        from_changeit3d(tmp_path / "model.pt")
+        convert(tmp_path / "model.pt", tmp_path / "converted")
     assert not (tmp_path / "ran").exists()
 
 
@@ -98,7 +97,7 @@ def test_what_is_no_such_checkpoint_is_refused(published, fault, tmp_path):
     torch.save({"other": nn.Linear(2, 2).state_dict(), "incomplete": incomplete, "list": [1]}.get(fault, weights), path)
     path.write_bytes({"cut": path.read_bytes()[:900], "empty": b"", "text": b"hello"}.get(fault, path.read_bytes()))
     with pytest.raises(ValueError, match=r"Cannot convert .*model\.pt"):
-        from_changeit3d(path)
+        convert(path, tmp_path / "converted")
 
 
 def test_the_modes_of_a_form_span_how_it_deforms():

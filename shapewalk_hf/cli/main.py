@@ -6,14 +6,16 @@ from shapewalk_hf.cli.edit import edit
 from shapewalk_hf.cli.evaluate import evaluate
 from shapewalk_hf.cli.fit import fit
 from shapewalk_hf.cli.generate import generate
+from shapewalk_hf.cli.push import push
 from shapewalk_hf.cli.show import show
+from shapewalk_hf.cli.studio import studio
 from shapewalk_hf.cli.vary import vary
 from shapewalk_hf.errors import run_script
 
 app = typer.Typer(
     help="Language-guided 3D shape editing.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
-for command in (generate, fit, edit, vary, diff, show, evaluate, convert):
+for command in (generate, fit, edit, vary, diff, show, evaluate, convert, push, studio):
     app.command()(command)
 
 

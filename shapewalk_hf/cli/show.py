@@ -23,7 +23,8 @@ def show(
 ) -> None:
     """Draw a chain, blue to orange with its instructions, or a single shape."""
     from shapewalk_hf.data.chains import Chains
-    from shapewalk_hf.data.pictures import PICTURE_SUFFIXES, chain_frames, save_chain
+    from shapewalk_hf.data.pictures import PICTURE_SUFFIXES, save_chain
+    from shapewalk_hf.data.row_chain import Chain
     from shapewalk_hf.fitting.sources import surface_from
 
     check_output(output, Path(what), PICTURE_SUFFIXES)
@@ -32,7 +33,7 @@ def show(
             chain = (
                 _exported_chain(dataset, int(what)) if dataset else Chains(config, category, seed, anchors)[int(what)]
             )
-            save_chain(output, *chain_frames(chain), columns=columns)
+            Chain.from_row(chain).save(output, columns)
         else:
             save_chain(output, [surface_from(what)], [Path(what).name], size=640)
     print(f"Wrote {output}.")

@@ -14,7 +14,9 @@ import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from shapewalk_hf import hub
 from shapewalk_hf.data.anchors import load_anchors
+from shapewalk_hf.data.chains import CONFIGS
 from shapewalk_hf.data.recipe import ENDLESS, Recipe
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.storage import PathLike, check_new_folder, reading_json, write_json, writing
@@ -35,15 +37,15 @@ class Export:
     A shard that is there already is kept, so an interrupted export resumes.
     """
 
-    def __init__(self, folder: PathLike, recipe: Recipe) -> None:
+    def __init__(self, folder: PathLike, recipe: Recipe, chains_a_file: int = FEWEST_CHAINS_A_FILE) -> None:
         self.folder, self.recipe = Path(folder).resolve(), recipe
         check_new_folder(folder)
         if recipe.num_chains == ENDLESS:
             raise ValueError("An endless dataset cannot be exported. Give a finite num_chains.")
-        self.staging = self.folder.with_name(f".{self.folder.name}.partial-{recipe.fingerprint}")
+        self.staging = self.folder.with_name(f".{self.folder.name}.partial-{recipe.fingerprint}-{chains_a_file}")
         self.shards = [
             Shard(split, run, self.staging / recipe.chains.config / f"{split}-{index:05}.parquet")
-            for split, runs in recipe.shards(MOST_FILES, FEWEST_CHAINS_A_FILE).items()
+            for split, runs in recipe.shards(MOST_FILES, chains_a_file).items()
             for index, run in enumerate(runs)
         ]
 
@@ -91,16 +93,30 @@ class Export:
         return self.finish()
 
 
-def load_exported(name: str) -> datasets.DatasetDict:
-    """An exported dataset, by folder or Hub id. A folder's vectors are checked to mean what they mean here."""
+def config_name(config: str, category: str) -> str:
+    """On the Hub, where there are no options: "realistic" for chairs, and "realistic-table" for tables."""
+    return config if category == "chair" else f"{config}-{category}"
+
+
+def load_exported(name: str, category: str = "chair") -> datasets.DatasetDict:
+    """An exported dataset, by folder or Hub id. Its vectors are checked to mean what they mean here.
+
+    Of several configs it takes one of this category, the realistic one first.
+    """
     if Path(name).is_dir():
-        with reading_json(Path(name) / MANIFEST, "dataset") as manifest:
-            if list(manifest["parameters"].items()) != list(get_program(manifest["category"]).layout().items()):
-                raise ValueError("its vectors have other parameters than this version's program. Export it again.")
-        name = str(Path(name).resolve())
-    elif name.count("/") != 1 or Path(name).parent.is_dir():
+        name = str(folder := Path(name).resolve())
+    elif hub.is_hub_id(name):
+        folder = hub.download(name, [f"*{MANIFEST}"], "dataset")
+    else:
         raise FileNotFoundError(f"There is no dataset at {name}. Make one with: shapewalk generate -o {name}")
-    return datasets.load_dataset(name)
+    wanted = [folder / config_name(config, category) / MANIFEST for config in CONFIGS]
+    path = next(
+        (path for path in (*wanted, *sorted(folder.glob(f"*/{MANIFEST}"))) if path.is_file()), folder / MANIFEST
+    )
+    with reading_json(path, "dataset") as manifest:
+        if list(manifest["parameters"].items()) != list(get_program(manifest["category"]).layout().items()):
+            raise ValueError("its vectors have other parameters than this version's program. Export it again.")
+    return datasets.load_dataset(name, None if path.parent == folder else path.parent.name)
 
 
 def _card(config: str, category: str, rows: dict[str, int]) -> str:

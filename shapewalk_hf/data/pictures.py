@@ -1,27 +1,18 @@
 """Chains as captioned strips and animations, blue to orange as in the paper's Figure 1."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from shapewalk_hf.geometry.files import Surface, check_suffix
 from shapewalk_hf.geometry.render import BLUE, ORANGE, Camera, Colour, render
-from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.storage import PathLike, writing
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif")
 INK = (45, 50, 60)
 MORPH_FRAMES, MORPH_MS, HOLD_MS = 6, 50, 1100
-
-
-def chain_frames(chain: Mapping[str, Any]) -> tuple[list[Surface], list[str]]:
-    """The meshes of a dataset row, and for each the instruction that led to it."""
-    assemblies = [Shape.from_vector(chain["category"], vector).assembly for vector in chain["params"]]
-    captions = ["Start", *(texts[0] for texts in chain["instructions"])]
-    return [Surface(assembly.vertices, assembly.faces) for assembly in assemblies], captions
 
 
 def strip(

@@ -1,17 +1,16 @@
 """The interface of every editor."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Unpack
 
 import torch
 
+from shapewalk_hf.editing.loading import load_pretrained
 from shapewalk_hf.editing.result import EditResult, Step
 from shapewalk_hf.fitting.sources import Source
 from shapewalk_hf.hub import PushOptions
 from shapewalk_hf.models import LatentEditorModel, Reader
-from shapewalk_hf.models.base import quietly
-from shapewalk_hf.models.stored import PIPELINE_INDEX, locate, model_type
 from shapewalk_hf.storage import PathLike
 
 
@@ -26,16 +25,7 @@ class ShapeEditor(ABC):
 
         `options` are as in transformers: `dtype`, `revision`, `token`, `cache_dir`, `local_files_only`.
         """
-        folder = locate(name, options)
-        network: Any
-        if (folder / PIPELINE_INDEX).is_file():
-            from shapewalk_hf.editing.diffusion_pipeline import ShapeDiffusionPipeline
-
-            network = ShapeDiffusionPipeline
-        else:
-            network = Reader if model_type(folder) == Reader.config_class.model_type else LatentEditorModel
-        with quietly():
-            return ShapeEditor.from_model(network.from_pretrained(folder, **options).to(device))
+        return ShapeEditor.from_model(load_pretrained(name, **options).to(device))
 
     @staticmethod
     def from_model(model: Any) -> "ShapeEditor":
@@ -48,6 +38,8 @@ class ShapeEditor(ABC):
             from shapewalk_hf.editing.latent import VectorShapeEditor
 
             return VectorShapeEditor(model)
+        if not hasattr(model, "denoiser"):
+            raise ValueError(f"Cannot edit with a {type(model).__name__}: it is no editor. Try 'shapewalk-program'.")
         from shapewalk_hf.editing.diffusion import DiffusionShapeEditor
 
         return DiffusionShapeEditor(model)
@@ -80,6 +72,15 @@ class ShapeEditor(ABC):
                 skipped and recorded in the result's `steps`.
             category: As for `fit`, like `up`, `front` and `units`. What is `None` is worked out.
         """
+
+    def edit_batch(
+        self, sources: Sequence[Source], instructions: str | Sequence[str | Iterable[str]], **options: Any
+    ) -> list[EditResult]:
+        """`edit` for each source, with one instruction for all, or else an entry for each."""
+        scripts = [instructions] * len(sources) if isinstance(instructions, str) else instructions
+        if isinstance(sources, str) or len(scripts) != len(sources):
+            raise ValueError("Give a list of sources, and one instruction or a list with an entry for each source.")
+        return [self.edit(source, script, **options) for source, script in zip(sources, scripts, strict=True)]
 
 
 def listed(instructions: str | Iterable[str]) -> list[str]:

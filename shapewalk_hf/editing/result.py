@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.geometry.files import Surface
+from shapewalk_hf.geometry.render import ORANGE, png, render
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.storage import PathLike
 
@@ -65,3 +68,6 @@ class EditResult(ABC):
     @abstractmethod
     def save(self, path: PathLike, overwrite_source: bool = False) -> None:
         """In the format that the suffix names. The file that was edited is replaced only with `overwrite_source`."""
+
+    def _repr_png_(self) -> bytes:
+        return png(render(*self.surface.transformed(np.linalg.inv(self.upright)), colour=ORANGE))

@@ -86,6 +86,9 @@ class Fit:
         placement = {"transform": self.transform.tolist(), "score": self.score, "true_size": self.true_size}
         write_json(path, "fit", {"category": self.shape.category, "params": self.shape.existing_params, **placement})
 
+    def _repr_png_(self) -> bytes:
+        return self.shape._repr_png_()
+
 
 def fit(
     source: Source,

@@ -13,8 +13,8 @@ from shapewalk_hf.models import Regressor
 from shapewalk_hf.models.base import quietly
 from shapewalk_hf.models.framing import box
 from shapewalk_hf.models.regressor import coding
-from shapewalk_hf.models.stored import BUNDLED
 from shapewalk_hf.programs.program import Guess, Program
+from shapewalk_hf.storage import BUNDLED
 
 READINGS = 3  # Of different points of the cloud, which may disagree about its structure.
 

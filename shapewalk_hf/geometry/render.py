@@ -1,6 +1,7 @@
 """A software renderer for meshes and point clouds: no OpenGL, no display."""
 
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import product
 
 import numpy as np
@@ -56,7 +57,7 @@ def render(
     camera = camera or Camera.framing(vertices)
     pixels = size * SUPERSAMPLING
     if faces is None:
-        vertices, faces = _beads(vertices, radius=0.011 * camera.span)
+        vertices, faces = beads(vertices, radius=0.011 * camera.span)
     faces = np.ascontiguousarray(faces, dtype=np.int64)
 
     visible, nearness = _rasterise(camera.project(vertices, pixels), faces, pixels)
@@ -71,7 +72,12 @@ def render(
     return Image.fromarray((255 * picture.clip(0, 1)).astype(np.uint8)).reduce(SUPERSAMPLING)
 
 
-def _beads(points: Floats, radius: float) -> tuple[Floats, Ints]:
+def png(picture: Image.Image) -> bytes:
+    picture.save(content := BytesIO(), "png")
+    return content.getvalue()
+
+
+def beads(points: Floats, radius: float) -> tuple[Floats, Ints]:
     """A small octahedron at each point."""
     corners = radius * np.concatenate([np.eye(3), -np.eye(3)])
     faces = np.array(list(product((0, 3), (1, 4), (2, 5)))) + 6 * np.arange(len(points))[:, None, None]

@@ -14,6 +14,7 @@ from shapewalk_hf.models.reader.configuration import ReaderConfig
 from shapewalk_hf.models.reader.modeling import Reader
 from shapewalk_hf.models.regressor.configuration import RegressorConfig
 from shapewalk_hf.models.regressor.modeling import Regressor
+from shapewalk_hf.models.stored import accept_bundled_names
 from shapewalk_hf.models.vecset.configuration import VecSetConfig
 from shapewalk_hf.models.vecset.modeling import VecSetAutoencoder
 
@@ -45,3 +46,4 @@ for _config, _model in (
 ):
     AutoConfig.register(_config.model_type, _config, exist_ok=True)
     AutoModel.register(_config, _model, exist_ok=True)
+accept_bundled_names(AutoConfig, AutoModel)

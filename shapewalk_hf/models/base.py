@@ -12,7 +12,7 @@ from transformers import PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import logging
 
-from shapewalk_hf.models.publishing import Publishable, text_encoder_of
+from shapewalk_hf.models.publishing import Publishable, helpers_in
 from shapewalk_hf.models.stored import WHOLE, load_whole, locate
 from shapewalk_hf.storage import PathLike
 
@@ -40,8 +40,7 @@ class ShapeWalkModel(Publishable, PreTrainedModel):
             options["dtype"] = torch.float32
         load = partial(super().from_pretrained, folder, *args, **options | WHOLE)
         model: Self = load_whole(folder, cls.config_class.model_type, "model.safetensors", load)
-        if hasattr(model.config, "text_encoder"):
-            model.config.text_encoder = text_encoder_of(folder, model.config.text_encoder)
+        model.config.update(helpers_in(folder, vars(model.config)))
         model.origin = folder.absolute()
         return model
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -11,11 +12,12 @@ from safetensors.torch import load_file
 
 from shapewalk_hf import hub
 from shapewalk_hf.cards import bundled_card, card_for_hub, plain_card
-from shapewalk_hf.models.stored import BUNDLED, CONFIG, PIPELINE_INDEX
-from shapewalk_hf.storage import PathLike, filling
+from shapewalk_hf.models.stored import CONFIG, PIPELINE_INDEX
+from shapewalk_hf.storage import BUNDLED, PathLike, filling
 
-TEXT_ENCODER = "text_encoder"
-STORAGE_KEYS = ("dtype", "transformers_version", TEXT_ENCODER)
+OWN_FILES = ("*config.json", PIPELINE_INDEX, "*training.json", "*model*.safetensors*")
+HELPERS = ("text_encoder", "autoencoder")  # Frozen models that a config may name.
+STORAGE_KEYS = ("dtype", "transformers_version", "text_encoder")
 
 
 class Publishable:
@@ -51,27 +53,34 @@ def push_model(folder: Path, repo_id: str, **options: Unpack[hub.PushOptions]) -
         staged = Path(scratch)
         for part in parts:
             (place := staged / part.relative_to(folder)).mkdir(exist_ok=True)
-            for pattern in ("*config.json", PIPELINE_INDEX, "*training.json", "*model*.safetensors*"):
+            for pattern in OWN_FILES:
                 for path in part.glob(pattern):
                     shutil.copyfile(path, place / path.name)
             if (place / CONFIG).is_file():
                 _make_portable(part, place)
         (staged / "README.md").write_text(card_for_hub(_card_of(folder), folder.name, repo_id), encoding="utf-8")
-        return hub.push_folder(staged, repo_id, replacing=["*model*.safetensors*", "*training.json"], **options)
+        files = {path.relative_to(staged).as_posix(): path for path in staged.rglob("*") if path.is_file()}
+        upload = hub.Upload(repo_id, "model", **options)
+        # What is left of an earlier model would be taken for part of this one.
+        return upload.commit(files, {name for name in upload.existing if any(map(Path(name).match, OWN_FILES))})
 
 
-def text_encoder_of(folder: Path, name: str) -> str:
-    """The name in a config, unless the text model came along in the folder."""
-    return str((folder / TEXT_ENCODER).absolute()) if name == TEXT_ENCODER else name
+def helpers_in(folder: Path, config: Mapping[str, Any]) -> dict[str, str]:
+    """The full paths of the frozen models that came along in a model's folder."""
+    return {key: str((folder / key).absolute()) for key in HELPERS if config.get(key) == key}
 
 
 def _make_portable(source: Path, staged: Path) -> None:
-    """A text model that is a local folder goes along, and no local path stays in the config."""
+    """A frozen model that is a local folder goes along, and no local path stays in the config."""
     config = json.loads((staged / CONFIG).read_bytes())
     config.pop("_name_or_path", None)
-    if TEXT_ENCODER in config and (local := Path(text_encoder_of(source, config[TEXT_ENCODER]))).is_absolute():
-        shutil.copytree(local, staged / TEXT_ENCODER, ignore=shutil.ignore_patterns(".*", "checkpoint-*"))
-        config[TEXT_ENCODER] = TEXT_ENCODER
+    for key, name in (config | helpers_in(source, config)).items():
+        if key in HELPERS and isinstance(name, str) and Path(name).is_absolute():
+            (staged / key).mkdir()
+            for path in Path(name).iterdir():
+                if path.suffix in (".json", ".safetensors", ".txt", ".model") and path.is_file():
+                    shutil.copyfile(path, staged / key / path.name)
+            config[key] = key
     (staged / CONFIG).write_text(json.dumps(config, indent=2) + "\n")
 
 

@@ -7,21 +7,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from safetensors import SafetensorError
+from wrapt import FunctionWrapper
 
 from shapewalk_hf import hub
 from shapewalk_hf.errors import one_line, unknown
-from shapewalk_hf.storage import ASSETS, FORMAT_VERSION, PathLike
+from shapewalk_hf.storage import BUNDLED, FORMAT_VERSION, PathLike, bundled_names
 
-BUNDLED = ASSETS / "models"
 CONFIG, PIPELINE_INDEX = "config.json", "model_index.json"
 MODEL_FILES = ("*.json", "*.safetensors", "README.md", "text_encoder/*")
 WHOLE = {"output_loading_info": True, "use_safetensors": True, "ignore_mismatched_sizes": False}
 
 Model = TypeVar("Model")
-
-
-def bundled_names() -> list[str]:
-    return sorted(path.name for path in BUNDLED.glob("shapewalk-*"))
 
 
 def locate(name: PathLike, options: dict[str, Any] | None = None) -> Path:
@@ -42,6 +38,21 @@ def locate(name: PathLike, options: dict[str, Any] | None = None) -> Path:
     if not holds_model(folder):
         raise FileNotFoundError(f"Cannot load {name}: it has no {CONFIG}. Give what training wrote.")
     return folder
+
+
+def accept_bundled_names(*auto_classes: type) -> None:
+    """Their `from_pretrained` would look for a bundled name on the Hub, where it is not ours."""
+
+    def with_folder(load: Callable[..., Any], _: object, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        if arguments and isinstance(arguments[0], str) and arguments[0] in bundled_names():
+            if not (BUNDLED / arguments[0] / CONFIG).is_file():
+                raise ValueError(f"{arguments[0]} is a diffusers pipeline. Open it with ShapeEditor.from_pretrained.")
+            arguments = (str(BUNDLED / arguments[0]), *arguments[1:])
+        return load(*arguments, **options)
+
+    for auto in auto_classes:
+        # Bound anew for this class alone: the method of AutoModel belongs to a base that others share.
+        auto.from_pretrained = FunctionWrapper(auto.from_pretrained, with_folder)  # type: ignore[attr-defined]
 
 
 def holds_model(folder: Path) -> bool:

@@ -150,6 +150,11 @@ class Shape:
     def __reduce__(self) -> tuple[Any, ...]:
         return Shape.from_vector, (self.category, self._vector)
 
+    def _repr_png_(self) -> bytes:
+        from shapewalk_hf.geometry.render import png, render
+
+        return png(render(self.assembly.vertices, self.assembly.faces))
+
     def __repr__(self) -> str:
         changed = self._vector != self._program.defaults
         shown = [f"{name}={value!r}" for (name, value), flag in zip(self._params.items(), changed, strict=True) if flag]

@@ -53,7 +53,7 @@ def load_chains(dataset: str, category: str, num_chains: Mapping[str, int]) -> t
             for config, count in num_chains.items()
         ]
     else:
-        loaded = [load_exported(dataset)]
+        loaded = [load_exported(dataset, category)]
     for splits in loaded:
         if not {"train", "validation"} <= set(splits) or "params" not in splits["train"].column_names:
             raise ValueError(

@@ -33,9 +33,7 @@ PRESETS = {
     ),
     "compact": Preset(
         COMPACT,
-        Schedule(
-            steps=20_000, batch_size=32, learning_rate=1.5e-3, clip=1.0, validation_size=1024, ema=0.998, muon=True
-        ),
+        Schedule(steps=20_000, batch_size=32, learning_rate=2e-3, clip=1.0, validation_size=1024, ema=0.998, muon=True),
         {"realistic": DEFAULT_CHAINS, "random": DEFAULT_CHAINS // 2},
     ),
     # As many steps as the paper's 200 epochs over its 316,236 edits.
@@ -97,7 +95,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     pipeline, noise = ShapeDiffusionPipeline(autoencoder, denoiser, scheduler), ALIGNED_NOISE if aligned else Noise()
     pipeline.set_progress_bar_config(disable=True)
     examples = NoisedEdits(train, noise), NoisedEdits(validation, noise)
-    run.train(pipeline, *examples, preset.schedule, DenoisingLoss(denoiser, rooted=aligned), lambda: _samples(pipeline, validation))
+    run.train(
+        pipeline,
+        *examples,
+        preset.schedule,
+        DenoisingLoss(denoiser, rooted=aligned),
+        lambda: _samples(pipeline, validation),
+    )
 
 
 def _autoencoder(options: argparse.Namespace) -> VecSetAutoencoder:

@@ -23,6 +23,7 @@ COMPACT = {
     "expansion": 2,
     "drop_path": 0.0,
     "kl_weight": 4e-3,
+    "surface_level": -1.0,
 }
 PRESETS = {
     "tiny": Preset(

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from shapewalk_hf.models.attention import Attention, FeedForward, fourier_features, nearness_bias
 from shapewalk_hf.models.conditioning import Standardiser
 from shapewalk_hf.models.denoiser.scheduling import input_scale, sigma_of
-from shapewalk_hf.models.publishing import Publishable, text_encoder_of
+from shapewalk_hf.models.publishing import Publishable, helpers_in
 from shapewalk_hf.models.stored import WHOLE, load_whole, locate
 from shapewalk_hf.models.text import BERT
 from shapewalk_hf.storage import FORMAT_VERSION, PathLike
@@ -104,7 +104,7 @@ class SetDenoiser(Publishable, ModelMixin, ConfigMixin):
         folder = locate(name, options)
         load = partial(super().from_pretrained, folder, **options | WHOLE | {"low_cpu_mem_usage": False})
         model: Self = load_whole(folder, cls.__name__, SAFETENSORS_WEIGHTS_NAME, load)
-        model.register_to_config(text_encoder=text_encoder_of(folder, model.config.text_encoder), _name_or_path="")
+        model.register_to_config(**helpers_in(folder, model.config), _name_or_path="")
         model.origin = folder.absolute()
         return model
 

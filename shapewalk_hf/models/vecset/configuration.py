@@ -15,6 +15,7 @@ class VecSetConfig(AutoencoderConfig):
         width, depth, heads, expansion: Of the decoder's self-attention blocks.
         drop_path: How often training skips half a block.
         kl_weight: Of the mean KL divergence in the loss.
+        surface_level: The logit at which it is meshed. Below 0, a part thinner than a cell is kept.
         local: Ours. A token's first three channels are its anchor, and both cross-attentions look only at what is
             nearest, relative to it.
         local_width: Of those cross-attentions.
@@ -34,6 +35,7 @@ class VecSetConfig(AutoencoderConfig):
     expansion: int = 4
     drop_path: float = 0.1
     kl_weight: float = 1e-3
+    surface_level: float = 0.0
     local: bool = False
     local_width: int = 64
     encoder_neighbours: int = 32

@@ -151,7 +151,8 @@ class VecSetAutoencoder(Autoencoder):
 
     def _logits(self, field: Callable[[Tensor], Tensor], places: Floats) -> Floats:
         queries = torch.from_numpy(places).to(self.device, torch.float32)[None]
-        return torch.cat([field(some) for some in queries.split(QUERIES_AT_ONCE, dim=1)], dim=1)[0].cpu().numpy()
+        logits = torch.cat([field(some) for some in queries.split(QUERIES_AT_ONCE, dim=1)], dim=1)
+        return logits[0].cpu().numpy() - self.config.surface_level
 
     def _anchors(self, points: Tensor) -> Tensor:
         clouds = points.float().numpy(force=True)

@@ -1,0 +1,1 @@
+"""`shapewalk studio`: a Gradio page round the editors and the dataset."""
