@@ -16,7 +16,16 @@ setup: .venv/.installed
 demo: setup
 	$(BIN)/python examples/demo.py outputs/demo.png
 
-test: setup
+# spaCy's English model is not on PyPI: it comes from conda-forge if micromamba is here, and else from its makers.
+.venv/.english: .venv/.installed
+	if command -v micromamba > /dev/null; then \
+		rm -rf .venv/english && \
+		micromamba create -qy -p "$(CURDIR)/.venv/english" -c conda-forge --no-deps "spacy-model-en_core_web_sm=3.8" && \
+		cp -r $$(find .venv/english -maxdepth 4 -name 'en_core_web_sm*' -prune) .venv/lib/python*/site-packages/; \
+	else $(BIN)/python -m spacy download en_core_web_sm; fi
+	touch $@
+
+test: .venv/.english
 	$(BIN)/pytest -q
 
 lint: setup

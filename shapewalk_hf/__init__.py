@@ -8,9 +8,13 @@ from wrapt import register_post_import_hook
 from shapewalk_hf.data.registration import register
 
 if TYPE_CHECKING:
+    from shapewalk_hf.creating.program import create
+    from shapewalk_hf.creating.scaffolder import ShapeScaffolder
     from shapewalk_hf.data.anchors import load_anchors
     from shapewalk_hf.data.collating import collate
     from shapewalk_hf.data.row_chain import Chain
+    from shapewalk_hf.description.glossaries import Glossaries
+    from shapewalk_hf.description.parsing import text_graph
     from shapewalk_hf.editing.comparison import instructions_between
     from shapewalk_hf.editing.diffusion_pipeline import ShapeDiffusionPipeline
     from shapewalk_hf.editing.editor import ShapeEditor
@@ -24,21 +28,29 @@ if TYPE_CHECKING:
 __all__ = [
     "Chain",
     "Fit",
+    "Glossaries",
     "Shape",
     "ShapeDiffusionPipeline",
     "ShapeEditor",
+    "ShapeScaffolder",
     "chamfer_distance",
     "collate",
+    "create",
     "evaluate",
     "fit",
     "instructions_between",
     "load_anchors",
     "register_program",
+    "text_graph",
     "write_variants",
 ]
 
 # Loaded on first use: the editors bring in torch, and the rest Numba.
 _MODULES = {
+    "Glossaries": "description.glossaries",
+    "text_graph": "description.parsing",
+    "ShapeScaffolder": "creating.scaffolder",
+    "create": "creating.program",
     "ShapeDiffusionPipeline": "editing.diffusion_pipeline",
     "collate": "data.collating",
     "Chain": "data.row_chain",

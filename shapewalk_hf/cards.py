@@ -21,8 +21,9 @@ model = AutoModel.from_pretrained({name})"""
 
 def bundled_card(name: str) -> str:
     """The three regressors share one."""
-    name = re.sub(r"(-regressor)-\w+", r"\1", name)
-    return (files("shapewalk_hf.model_cards") / f"{name}.md").read_text(encoding="utf-8")
+    stem, regressor, category = name.partition("-regressor-")
+    card = (files("shapewalk_hf.model_cards") / f"{stem}{regressor[:-1]}.md").read_text(encoding="utf-8")
+    return card.replace('chair"', f'{category}"') if regressor else card
 
 
 def makers() -> str:

@@ -1,10 +1,12 @@
-"""The real clients against a stand-in. They read their endpoint at import, so each case runs in a process of its own."""
+"""The real clients against a stand-in. They read their endpoint at import, so each case has a process of its own."""
 
 import io
 import os
 import subprocess
 import sys
 import textwrap
+import re
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -146,6 +148,12 @@ def test_models_come_back_by_revision_token_and_cache_and_offline(published, hub
     assert not hub.requests
 
 
+def test_the_snippets_on_publishing_run(hub, run):
+    page = (Path(__file__).parents[1] / "docs/publishing.md").read_text(encoding="utf-8")
+    run("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
+    assert hub.repositories["models", "org/editor"].branches.keys() == {"main", "trial"}
+
+
 def test_a_dropped_upload_changes_nothing_and_can_be_repeated(hub, run):
     push = "cli('push', 'dataset', 'org/dropped', '-n', '20', '--config', 'random', '--category', 'vase')"
     hub.dropping = True
@@ -168,7 +176,8 @@ def test_a_training_run_pushes_its_model_its_card_and_its_local_text_model(hub, 
         sys.argv = ["train_diffusion.py", "--preset=tiny", "--text_encoder=./bert", "--push_to_hub=org/trained"]
         main()
         shutil.rmtree("bert")
-        assert ShapeEditor.from_pretrained("org/trained").edit(Shape.default("chair"), "add arms").latent.isfinite().all()
+        editor = ShapeEditor.from_pretrained("org/trained")
+        assert editor.edit(Shape.default("chair"), "add arms").latent.isfinite().all()
     """)
     repository = hub.repositories["models", "org/trained"]
     assert repository.private and not [path for path in repository.files if "checkpoint" in path or "samples" in path]

@@ -159,6 +159,18 @@ def test_an_upload_comes_back_in_its_own_units_and_stays_with_its_visitor(visit,
     other.context.close()
 
 
+def test_a_described_shape_is_made_and_edited(visit):
+    page = visit()
+    page.get_by_label("Or describe one").fill("a fancy low round blue table with three legs")
+    page.keyboard.press("Enter")
+    told(page, "3 x leg. Not used: fancy.")
+    say(page, "thicker legs")
+    told(page, "1. thicker legs")
+    drawn(page, 1)
+    keep(page, "create")
+    page.context.close()
+
+
 def test_the_dataset_tab_steps_through_a_chain(visit):
     page, row = visit(), Chains()[0]
     page.get_by_role("tab", name="Dataset").click()

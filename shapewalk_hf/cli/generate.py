@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from shapewalk_hf.cli.shared import Anchors, ChainCategory, Config, Seed, progress_bar
+from shapewalk_hf.cli.shared import Anchors, Seed, progress_bar
 
 if TYPE_CHECKING:
     from shapewalk_hf.data.export import Export
@@ -17,8 +17,8 @@ Writer = Callable[["Export", int | None], dict[str, int] | None]
 def generator(write: Writer) -> Callable[..., None]:
     def generate(
         output: Annotated[Path, Option("--output", "-o", help="A new folder.")],
-        config: Config = "realistic",
-        category: ChainCategory = "chair",
+        config: Annotated[str, Option(help="realistic, random or captions.")] = "realistic",
+        category: Annotated[str | None, Option(help="By default chairs; for captions, chairs and tables.")] = None,
         num_chains: Annotated[
             int | None, Option("--num-chains", "-n", help="Over all splits. By default 26,000.")
         ] = None,

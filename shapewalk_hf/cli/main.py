@@ -1,12 +1,14 @@
 import typer
 
 from shapewalk_hf.cli.convert import convert
+from shapewalk_hf.cli.create import create
 from shapewalk_hf.cli.diff import diff
 from shapewalk_hf.cli.edit import edit
 from shapewalk_hf.cli.evaluate import evaluate
 from shapewalk_hf.cli.fit import fit
 from shapewalk_hf.cli.generate import generate
 from shapewalk_hf.cli.push import push
+from shapewalk_hf.cli.score import score
 from shapewalk_hf.cli.show import show
 from shapewalk_hf.cli.studio import studio
 from shapewalk_hf.cli.vary import vary
@@ -15,7 +17,7 @@ from shapewalk_hf.errors import run_script
 app = typer.Typer(
     help="Language-guided 3D shape editing.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
-for command in (generate, fit, edit, vary, diff, show, evaluate, convert, push, studio):
+for command in (generate, create, fit, edit, vary, diff, show, evaluate, score, convert, push, studio):
     app.command()(command)
 
 

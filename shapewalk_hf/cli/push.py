@@ -18,7 +18,7 @@ def push(
     repo_id: Annotated[str, Argument(help="ORG/NAME on the Hub. For `all`, just ORG.")],
     public: Annotated[bool, Option("--public", help="Make a new repository public, not private.")] = False,
     config: Annotated[list[str] | None, Option(help="Of the dataset. By default every one.")] = None,
-    category: Annotated[list[str] | None, Option(help="Of the dataset. By default every one.")] = None,
+    category: Annotated[list[str] | None, Option(help="Of the chains. By default every one.")] = None,
     num_chains: Annotated[int | None, Option("--num-chains", "-n", help="Of each. By default 26,000.")] = None,
     revision: Annotated[str | None, Option(help="The branch. By default main.")] = None,
 ) -> None:
@@ -57,12 +57,15 @@ def push(
 
 
 def _recipes(configs: list[str] | None, kinds: list[str] | None, num_chains: int | None) -> list["Recipe"]:
-    from shapewalk_hf.data.chains import CONFIGS
-    from shapewalk_hf.data.recipe import Recipe
+    from shapewalk_hf.data.captions import CAPTIONS
+    from shapewalk_hf.data.recipe import ALL_CONFIGS, Recipe
     from shapewalk_hf.programs.registry import categories
 
-    pairs = {(config, kind): None for config in configs or CONFIGS for kind in kinds or categories()}
-    return [Recipe.of(config, category=kind, num_chains=num_chains) for config, kind in pairs]
+    return [
+        Recipe.of(config, category=kind, num_chains=num_chains)
+        for config in dict.fromkeys(configs or ALL_CONFIGS)
+        for kind in dict.fromkeys([None] if config == CAPTIONS else kinds or categories())
+    ]
 
 
 def _exported(recipe: "Recipe") -> Path:
@@ -73,6 +76,6 @@ def _exported(recipe: "Recipe") -> Path:
     if not (folder := cache_folder("exports") / recipe.fingerprint).exists():
         export = Export(folder, recipe, CHAINS_A_FILE)
         with progress_bar() as bar:
-            task = bar.add_task(f"Writing {recipe.chains.config} {recipe.chains.category}s", total=len(export.shards))
+            task = bar.add_task(f"Writing {recipe.config}", total=len(export.shards))
             export.run((os.cpu_count() or 1) if recipe.num_chains > 1000 else 1, lambda shard: bar.advance(task))
     return folder

@@ -10,8 +10,7 @@ import pyarrow as pa
 from datasets.builder import Key
 
 from shapewalk_hf.caching import fingerprint
-from shapewalk_hf.data.chains import CONFIGS
-from shapewalk_hf.data.recipe import ENDLESS, Recipe
+from shapewalk_hf.data.recipe import ALL_CONFIGS, ENDLESS, Recipe
 from shapewalk_hf.storage import FORMAT_VERSION
 
 MOST_SHARDS = 256  # Many, because a resumed stream replays the shard that it was in.
@@ -23,7 +22,9 @@ class ShapeWalk(datasets.ArrowBasedBuilder):
     It yields tables, not examples, so that a stream formats its rows exactly as the cache does.
     """
 
-    BUILDER_CONFIGS = tuple(datasets.BuilderConfig(name, datasets.Version(f"{FORMAT_VERSION}.0.0")) for name in CONFIGS)
+    BUILDER_CONFIGS = tuple(
+        datasets.BuilderConfig(name, datasets.Version(f"{FORMAT_VERSION}.0.0")) for name in ALL_CONFIGS
+    )
 
     def __init__(self, config_name: str | None = None, **options: Any) -> None:
         general = {
@@ -31,11 +32,10 @@ class ShapeWalk(datasets.ArrowBasedBuilder):
             for name in inspect.signature(datasets.DatasetBuilder.__init__).parameters
             if name in options
         }
-        config = config_name or CONFIGS[0]
+        config = config_name or ALL_CONFIGS[0]
         self.recipe = Recipe.of(config, **options)
-        general["config_id"] = (
-            f"{config}-{self.recipe.chains.category}-{fingerprint(self.recipe.fingerprint, general.get('features'))}"
-        )
+        category, key = self.recipe.meaning()["category"], fingerprint(self.recipe.fingerprint, general.get("features"))
+        general["config_id"] = f"{config}-{category or 'mixed'}-{key}"
         super().__init__(config_name=config, **general)
 
     def download_and_prepare(self, *args: Any, **kwargs: Any) -> None:
@@ -44,11 +44,8 @@ class ShapeWalk(datasets.ArrowBasedBuilder):
         super().download_and_prepare(*args, **kwargs)
 
     def _info(self) -> datasets.DatasetInfo:
-        chains = self.recipe.chains
-        vector = {"version": FORMAT_VERSION, "category": chains.category, "parameters": chains.program.layout()}
-        return datasets.DatasetInfo(
-            description=json.dumps(vector), features=self.recipe.layout.features, license="Apache-2.0"
-        )
+        vector = {"version": FORMAT_VERSION, **self.recipe.meaning()}
+        return datasets.DatasetInfo(description=json.dumps(vector), features=self.recipe.features, license="Apache-2.0")
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
         return [

@@ -17,7 +17,7 @@ def collate(rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """
     import torch
 
-    chains, batch = any(np.ndim(rows[0].get(name)) == 2 for name in ("params", "edit_vectors")), dict[str, Any]()
+    chains, batch = any(np.ndim(rows[0].get(name, ())) == 2 for name in ("params", "edit_vectors")), dict[str, Any]()
     for name in rows[0]:
         values = [row[name] for row in rows]
         if name in RAGGED_COLUMNS or not _numeric(values[0]):

@@ -5,23 +5,26 @@ import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import datasets
 import pyarrow.parquet as pq
+from PIL.Image import Image
 
 from shapewalk_hf import hub
 from shapewalk_hf.cards import bundled_card, card_for_hub
+from shapewalk_hf.data.captions import coloured_shape
 from shapewalk_hf.data.export import MANIFEST, config_name
 from shapewalk_hf.data.registration import NAME
 from shapewalk_hf.data.row_chain import Chain
 from shapewalk_hf.data.splits import SPLITS
+from shapewalk_hf.description.colours import coloured_picture
 from shapewalk_hf.geometry.render import png
 from shapewalk_hf.storage import reading_json
 
 PREVIEW, PREVIEW_ROWS = "preview", 8
 PREVIEW_FEATURES = datasets.Features(
-    picture=datasets.Image(), config=datasets.Value("string"), instructions=datasets.List(datasets.Value("string"))
+    picture=datasets.Image(), config=datasets.Value("string"), text=datasets.List(datasets.Value("string"))
 )
 
 
@@ -47,15 +50,19 @@ def push_dataset(exports: Sequence[Path], repo_id: str, **options: Unpack[hub.Pu
 def _preview(shard: Path, name: str, path: Path) -> Path:
     rows = next(pq.ParquetFile(shard).iter_batches(PREVIEW_ROWS)).to_pylist()
     previews = [
-        {
-            "picture": {"bytes": png(chain.picture(size=160)), "path": None},
-            "config": name,
-            "instructions": list(chain.instructions),
-        }
-        for chain in map(Chain.from_row, rows)
+        {"picture": {"bytes": png(picture), "path": None}, "config": name, "text": list(text)}
+        for picture, text in map(_pictured, rows)
     ]
     pq.write_table(datasets.Dataset.from_list(previews, PREVIEW_FEATURES).data.table, path)
     return path
+
+
+def _pictured(row: dict[str, Any]) -> tuple[Image, Sequence[str]]:
+    if "captions" in row:
+        shape, colours = coloured_shape(row)
+        return coloured_picture(shape.assembly, colours), row["captions"]
+    chain = Chain.from_row(row)
+    return chain.picture(size=160), chain.instructions
 
 
 def _card(paths: Iterable[str], repo_id: str) -> str:

@@ -85,7 +85,7 @@ class Layout:
                     f"target_{SINGULAR.get(name, name)}": chain[name][1:],
                 }
         return pa.Table.from_arrays(
-            [_column(columns[field.name], field.type) for field in self.schema], schema=self.schema
+            [arrow_column(columns[field.name], field.type) for field in self.schema], schema=self.schema
         )
 
     @cached_property
@@ -137,13 +137,13 @@ class Layout:
         return columns
 
 
-def _column(values: Any, kind: pa.DataType) -> pa.Array:
+def arrow_column(values: Any, kind: pa.DataType) -> pa.Array:
     """An Arrow array, made without visiting each number of the NumPy arrays in it."""
     if isinstance(kind, pa.ExtensionType):
-        return pa.ExtensionArray.from_storage(kind, _column(values, kind.storage_type))
+        return pa.ExtensionArray.from_storage(kind, arrow_column(values, kind.storage_type))
     if pa.types.is_list(kind) and isinstance(values, np.ndarray):
         offsets = np.arange(len(values) + 1, dtype=np.int32) * values.shape[1]
-        return pa.ListArray.from_arrays(offsets, _column(values.reshape(-1, *values.shape[2:]), kind.value_type))
+        return pa.ListArray.from_arrays(offsets, arrow_column(values.reshape(-1, *values.shape[2:]), kind.value_type))
     if pa.types.is_list(kind) and isinstance(values[0], np.ndarray):
-        return _column(np.stack(values), kind)
+        return arrow_column(np.stack(values), kind)
     return pa.array(values, kind)

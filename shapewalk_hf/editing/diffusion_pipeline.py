@@ -15,7 +15,6 @@ from shapewalk_hf.editing.encoding import encoded
 from shapewalk_hf.errors import check_whole, unknown
 from shapewalk_hf.fitting.sources import Source, opened
 from shapewalk_hf.geometry.arrays import Floats
-from shapewalk_hf.geometry.files import trimesh_of
 from shapewalk_hf.language.phrasebook import phrasebook
 from shapewalk_hf.models import VecSetAutoencoder
 from shapewalk_hf.models.base import quietly
@@ -123,10 +122,8 @@ class ShapeDiffusionPipeline(Publishable, DiffusionPipeline):
         )
         if output_type == "latent":
             return ShapeDiffusionOutput(edited)
-        surfaces = zip(self.autoencoder.surfaces_of(edited), rows, strict=True)
-        return ShapeDiffusionOutput(
-            edited, [trimesh_of(*found.transformed(transforms[row])) for found, row in surfaces]
-        )
+        surfaces = zip(self.autoencoder.surfaces_of(edited), rows.tolist(), strict=True)
+        return ShapeDiffusionOutput(edited, [found.transformed(transforms[row]).trimesh() for found, row in surfaces])
 
     @torch.no_grad()
     def denoise(

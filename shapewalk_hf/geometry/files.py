@@ -38,8 +38,12 @@ class Surface(NamedTuple):
 
     def transformed(self, matrix: Floats) -> "Surface":
         """Under a 4x4 matrix. If that mirrors, the faces are turned back outwards."""
-        mirrored = self.faces is not None and np.linalg.det(matrix) < 0
-        return Surface(transformed(self.vertices, matrix), np.flip(self.faces, 1).copy() if mirrored else self.faces)
+        faces = self.faces[:, ::-1].copy() if self.faces is not None and np.linalg.det(matrix) < 0 else self.faces
+        return Surface(transformed(self.vertices, matrix), faces)
+
+    def trimesh(self) -> "Trimesh":
+        assert self.faces is not None
+        return trimesh_of(self.vertices, self.faces)
 
     def points(self, count: int, rng: np.random.Generator) -> Floats:
         """(count, 3) points in random order. A smaller cloud is repeated."""

@@ -43,7 +43,7 @@ def _follow_surface(measure: Callable[[Ints], None], values: Floats, known: Bool
     """Measures until every cell whose corners differ in sign has only measured corners."""
     coarse = np.s_[::STRIDE, ::STRIDE, ::STRIDE]
     known[coarse] = True
-    wanted = np.flatnonzero(known)
+    wanted: Ints = np.flatnonzero(known)
     measure(wanted)
     rough = values[coarse].copy()
     outside = np.where(rough > 0, -np.inf, rough).ravel()

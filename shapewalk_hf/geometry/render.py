@@ -49,11 +49,16 @@ def render(
     faces: Ints | None = None,
     *,
     size: int = 320,
-    colour: Colour = BLUE,
+    colour: Colour | Floats = BLUE,
     camera: Camera | None = None,
 ) -> Image.Image:
-    """A square picture of (V, 3) vertices with +y up: a mesh, or beads where there are no faces."""
+    """A square picture of (V, 3) vertices with +y up: a mesh, or beads where there are no faces.
+
+    A mesh may have a colour for each face.
+    """
     vertices = np.asarray(vertices, dtype=np.float64)
+    if faces is not None and not len(faces):
+        return Image.new("RGB", (size, size), "white")
     camera = camera or Camera.framing(vertices)
     pixels = size * SUPERSAMPLING
     if faces is None:
@@ -68,7 +73,8 @@ def render(
     shadow = _rasterise(camera.project(on_floor, pixels), faces, pixels)[0] >= 0
     ground = 1 - 0.13 * gaussian_filter(shadow.astype(np.float32), pixels / 90)
 
-    picture = np.where(covered[..., None], light[..., None] * np.array(colour), ground[..., None])
+    paint = np.asarray(colour)[visible] if np.ndim(colour) == 2 else np.array(colour)
+    picture = np.where(covered[..., None], light[..., None] * paint, ground[..., None])
     return Image.fromarray((255 * picture.clip(0, 1)).astype(np.uint8)).reduce(SUPERSAMPLING)
 
 

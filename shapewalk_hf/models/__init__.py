@@ -14,6 +14,8 @@ from shapewalk_hf.models.reader.configuration import ReaderConfig
 from shapewalk_hf.models.reader.modeling import Reader
 from shapewalk_hf.models.regressor.configuration import RegressorConfig
 from shapewalk_hf.models.regressor.modeling import Regressor
+from shapewalk_hf.models.scaffolder.configuration import ScaffolderConfig
+from shapewalk_hf.models.scaffolder.modeling import Scaffolder
 from shapewalk_hf.models.stored import accept_bundled_names
 from shapewalk_hf.models.vecset.configuration import VecSetConfig
 from shapewalk_hf.models.vecset.modeling import VecSetAutoencoder
@@ -31,6 +33,8 @@ __all__ = [
     "ReaderConfig",
     "Regressor",
     "RegressorConfig",
+    "Scaffolder",
+    "ScaffolderConfig",
     "VecSetAutoencoder",
     "VecSetConfig",
 ]
@@ -42,6 +46,7 @@ for _config, _model in (
     (EditClassifierConfig, EditClassifier),
     (ReaderConfig, Reader),
     (RegressorConfig, Regressor),
+    (ScaffolderConfig, Scaffolder),
     (VecSetConfig, VecSetAutoencoder),
 ):
     AutoConfig.register(_config.model_type, _config, exist_ok=True)

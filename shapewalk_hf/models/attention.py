@@ -13,12 +13,12 @@ def fourier_features(points: Tensor, octaves: int) -> Tensor:
     return torch.cat([angles.sin(), angles.cos(), points], dim=-1).to(points.dtype)
 
 
-def nearness_bias(places: Tensor, heads: int) -> Tensor:
-    """(B, heads, M, M) for attention among (B, M, 3) places. The first head sees all alike; the last, neighbours."""
-    sharpness = 40 * torch.linspace(0, 1, heads, device=places.device) ** 3
+def nearness_bias(places: Tensor) -> Tensor:
+    """(B, H, M, M) for attention among (B, H, M, 3) places. The first head sees all alike; the last, neighbours."""
+    sharpness = 40 * torch.linspace(0, 1, places.shape[1], device=places.device) ** 3
     with torch.autocast(places.device.type, enabled=False):
-        squared = torch.cdist(places.float(), places.float()).square()
-    return -sharpness[:, None, None] * squared[:, None]
+        places = places.float() * sharpness.sqrt()[:, None, None]
+        return (2 * places @ places.mT).sub_(lengths := places.square().sum(dim=-1, keepdim=True)).sub_(lengths.mT)
 
 
 class Attention(nn.Module):

@@ -1,7 +1,8 @@
 """The tab that steps through chains of the dataset."""
 
 import tempfile
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -49,16 +50,18 @@ class ChainsTab:
         for triggers, move in moves:
             gr.on(
                 triggers,
-                lambda *values, move=move: self._shown(*values[:3], move(values[3])),
+                partial(self._shown, move),
                 inputs,
                 outputs,
                 **IN_TURN,
             )
 
-    def _shown(self, config: str, category: str, number: int | None, step: int) -> tuple[Any, ...]:
+    def _shown(
+        self, move: Callable[[int], int], config: str, category: str, number: int | None, step: int
+    ) -> tuple[Any, ...]:
         row = _row(config, category, number or 0)
         shapes = Chain.from_row(row).shapes
-        step = min(max(int(step), 1), len(shapes) - 1)
+        step = min(max(move(int(step)), 1), len(shapes) - 1)
         before, after = shapes[step - 1 : step + 1]
         views = [glb_file(Scene(shape.mesh()), self._folder(side)) for side, shape in enumerate((before, after))]
         changes = (

@@ -43,6 +43,12 @@ class EditingTab:
                 self.log = gr.Textbox(label="What was understood", interactive=False, lines=4, max_lines=12)
             with gr.Column(scale=1, min_width=300):
                 example = gr.Dropdown(list(examples()), value="chair", label="Pick a shape", filterable=False)
+                description = gr.Textbox(
+                    label="Or describe one",
+                    placeholder="a low round table with three legs",
+                    max_lines=1,
+                    submit_btn=True,
+                )
                 upload = gr.UploadButton("Or upload a mesh", file_count="multiple")
                 editor = gr.Dropdown(list(editors), value=PROGRAM_EDITOR, label="Editor", filterable=False)
                 with gr.Group():
@@ -51,6 +57,7 @@ class EditingTab:
                 self._parameters()
 
         self._on([page.load, example.input], lambda _, name: Workbench.of(examples()[name](), name), example)
+        self._on([description.submit], lambda _, text: Workbench.of_description(text), description)
         self._on([upload.upload], lambda _, paths: Workbench.of_upload(list(map(Path, paths))), upload)
         self._on([apply.click, self.instruction.submit], Workbench.edit, self.instruction, editor)
         self._on([undo.click], Workbench.undo)

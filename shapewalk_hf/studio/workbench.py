@@ -11,6 +11,7 @@ from typing import cast
 import numpy as np
 from trimesh import Scene
 
+from shapewalk_hf.creating.program import create
 from shapewalk_hf.documents.formats import READ_SUFFIXES
 from shapewalk_hf.editing.editor import ShapeEditor
 from shapewalk_hf.editing.program import ProgramShapeEditor
@@ -44,6 +45,15 @@ class Workbench:
     @classmethod
     def of(cls, source: Source, name: str) -> "Workbench":
         return cls(name)._opened(source)
+
+    @classmethod
+    def of_description(cls, description: str) -> "Workbench":
+        creation = create(description)
+        bench = cls.of(creation, creation.shape.category)
+        bench.opening = f"Made: {creation.graph.summary()}." + f" Not used: {', '.join(creation.unused)}." * bool(
+            creation.unused
+        )
+        return bench
 
     @classmethod
     def of_upload(cls, paths: Sequence[Path]) -> "Workbench":

@@ -43,15 +43,17 @@ class Anchored(NamedTuple):
         moves = cell_means(shifts, owners[lasts], len(self.anchors))
         free = np.isnan(moves[:, 0])
         moves[free] = shifts[nearest_few(self.anchors[free], self.points[lasts], FOLLOWED)].mean(axis=1)
-        anchors = self.anchors + moves
+        anchors: Floats = self.anchors + moves
         if (new_parts := ~lasting_parts(after, self.shape)).any():
             fresh = sample_surface(
                 after.vertices, after.faces, int(len(self.points) * after.area / self.shape.area), rng
             )
-            fresh = SurfacePoints(*(column[new_parts[after.part_of_faces(fresh.faces)]] for column in fresh))
-            places = SurfacePoints(*map(np.concatenate, zip(places, fresh, strict=True)))
+            new = new_parts[after.part_of_faces(fresh.faces)]
+            places = SurfacePoints(
+                np.append(places.faces, fresh.faces[new]), np.vstack([places.weights, fresh.weights[new]])
+            )
             points = places.on(after.vertices, after.faces)
-            if len(fresh.faces):
+            if new.any():
                 usual = float(np.quantile(np.linalg.norm(self.points - self.anchors[owners], axis=1), 0.9))
                 anchors = _taken_over(anchors, free, points[len(shifts) :], COVER * usual)
                 anchors = settled(anchors, points, free & config.local)

@@ -95,7 +95,7 @@ class Run:
             check_can_push(options.push_to_hub)
         self.resume_from = self._checkpoint(options.resume_from_checkpoint)
         self.accelerator = Accelerator(
-            mixed_precision=options.mixed_precision, log_with=options.report_to, project_dir=self.output_dir
+            mixed_precision=options.mixed_precision, log_with=options.report_to or None, project_dir=self.output_dir
         )
         if len(self.accelerator.log_with) < len(options.report_to):
             raise ValueError(f"Cannot report to {' and '.join(options.report_to)}: install it with pip first.")

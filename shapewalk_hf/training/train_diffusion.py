@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from shapewalk_hf.models.denoiser.scheduling import EDMHeunScheduler
 from shapewalk_hf.models.loading import load_autoencoder
 from shapewalk_hf.models.text import BERT, encoder_name, padded
 from shapewalk_hf.training.denoising import DenoisingLoss, Noise, NoisedEdits
-from shapewalk_hf.training.edits import Edits
+from shapewalk_hf.training.edits import Edits, Wordings
 from shapewalk_hf.training.optimising import Schedule
 from shapewalk_hf.training.runs import Preset, Run, options_parser
 from shapewalk_hf.training.set_edits import SetFeatures
@@ -33,7 +34,7 @@ PRESETS = {
     ),
     "compact": Preset(
         COMPACT,
-        Schedule(steps=20_000, batch_size=32, learning_rate=2e-3, clip=1.0, validation_size=1024, ema=0.998, muon=True),
+        Schedule(steps=16_000, batch_size=32, learning_rate=2e-3, clip=1.0, validation_size=1024, ema=0.998, muon=True),
         {"realistic": DEFAULT_CHAINS, "random": DEFAULT_CHAINS // 2},
     ),
     # As many steps as the paper's 200 epochs over its 316,236 edits.
@@ -48,6 +49,7 @@ SAMPLING_STEPS = {"tiny": 4, "compact": 18, "paper": 32}
 # A change shows through much noise, because many tokens share it. The instruction is learned at levels above that.
 ALIGNED_NOISE = Noise(log_mean=1.3, log_spread=1.5, drift=0.4)
 ANCHOR_EMPHASIS = 2.0  # Where a token goes matters more than any one of its other channels.
+LARGE_EDIT, LARGE_REPEATS = 1.8, 4
 PICTURED = 3
 
 
@@ -94,7 +96,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     scheduler = EDMHeunScheduler(num_inference_steps=SAMPLING_STEPS[options.preset])
     pipeline, noise = ShapeDiffusionPipeline(autoencoder, denoiser, scheduler), ALIGNED_NOISE if aligned else Noise()
     pipeline.set_progress_bar_config(disable=True)
-    examples = NoisedEdits(train, noise), NoisedEdits(validation, noise)
+    examples = (
+        NoisedEdits(_favouring_large(train, denoiser) if aligned else train, noise),
+        NoisedEdits(validation, noise),
+    )
     run.train(
         pipeline,
         *examples,
@@ -124,6 +129,19 @@ def _change_scales(edits: Edits, local: bool) -> list[float]:
     )
     anchors, codes = squares[: 3 * local], squares[3 * local :]
     return [float(anchors.mean().sqrt()) / ANCHOR_EMPHASIS] * len(anchors) + [float(codes.mean().sqrt())] * len(codes)
+
+
+def _favouring_large(edits: Edits, denoiser: SetDenoiser) -> Edits:
+    """A new part is the hardest thing to learn, so edits that change much are repeated."""
+    sizes = [
+        denoiser.sample_of(*(edits.latents[ends[some]].float() for ends in (edits.targets, edits.sources)))
+        .square()
+        .mean((1, 2))
+        for some in np.array_split(np.arange(len(edits)), len(edits) // 4096 + 1)
+    ]
+    rows = np.arange(len(edits)).repeat(np.where(torch.cat(sizes).numpy() > LARGE_EDIT, LARGE_REPEATS, 1))
+    wordings = Wordings(*(column[rows] for column in edits.wordings))
+    return replace(edits, sources=edits.sources[rows], targets=edits.targets[rows], wordings=wordings)
 
 
 def _samples(pipeline: ShapeDiffusionPipeline, edits: Edits) -> Image:

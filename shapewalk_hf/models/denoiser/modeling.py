@@ -19,6 +19,7 @@ from shapewalk_hf.models.text import BERT
 from shapewalk_hf.storage import FORMAT_VERSION, PathLike
 
 NOISE_FEATURES, OCTAVES = 256, 4
+LARGE_CHANGE = 5.0  # That of a token which a new part takes over, in units of the usual change.
 
 
 @dataclass
@@ -86,7 +87,8 @@ class SetDenoiser(Publishable, ModelMixin, ConfigMixin):
     ) -> None:
         super().__init__()
         self.gradient_checkpointing = False
-        self.proj_in = nn.Linear(2 * token_size + 6 * OCTAVES * local, width, bias=False)
+        inputs = token_size + (1 + self.aligned) * (token_size + 6 * OCTAVES * local)
+        self.proj_in = nn.Linear(inputs, width, bias=False)
         self.map_layer0, self.map_layer1 = nn.Linear(NOISE_FEATURES, width), nn.Linear(width, width)
         self.text: nn.Module = nn.Linear(text_size, width)
         if modulated:
@@ -95,7 +97,10 @@ class SetDenoiser(Publishable, ModelMixin, ConfigMixin):
         if local:
             self.proj_in = nn.Sequential(self.proj_in, nn.GELU(), nn.Linear(width, width))  # type: ignore[assignment]
         self.blocks = nn.ModuleList(Block(width, heads, expansion) for _ in range(depth))
-        self.norm, self.proj_out = nn.LayerNorm(width), nn.Linear(width, token_size * (1 + self.aligned), bias=False)
+        self.norm, self.proj_out = (
+            nn.LayerNorm(width),
+            nn.Linear(width, token_size * (1 + 2 * self.aligned), bias=False),
+        )
         nn.init.zeros_(self.proj_out.weight)
 
     @classmethod
@@ -114,8 +119,9 @@ class SetDenoiser(Publishable, ModelMixin, ConfigMixin):
 
     def adapt(self, texts: Tensor) -> None:
         """Before training, take the scale of the text features from a sample of them."""
-        if isinstance(self.text, nn.Sequential):
-            self.text[0].fit(texts)
+        for module in self.text.modules():
+            if isinstance(module, Standardiser):
+                module.fit(texts)
 
     def sample_of(self, target: Tensor, source: Tensor) -> Tensor:
         """What is noised and denoised, for (B, M, C) latents."""
@@ -138,9 +144,12 @@ class SetDenoiser(Publishable, ModelMixin, ConfigMixin):
         """
         timestep = timestep.float().expand(len(sample))
         sigma = sigma_of(timestep)[:, None, None]
-        joined = [sample, source if self.aligned else source * input_scale(sigma)]
-        if self.config.local:
-            joined.append(fourier_features(source[..., :3], OCTAVES)[..., :-3])
+        sets = [source if self.aligned else source * input_scale(sigma)]
+        if self.aligned:  # Where the tokens seem to be going, so that those of a new part can find each other.
+            sets.append(self.latent_of(sample / input_scale(sigma) / (1 + (sigma / LARGE_CHANGE) ** 2), source))
+        joined = [sample.asinh() if self.aligned else sample, *sets]
+        places = [each[..., :3] for each in (source, *sets[1:]) if self.config.local]
+        joined += [fourier_features(each, OCTAVES)[..., :-3] for each in places]
         tokens = self.proj_in(torch.cat(joined, dim=-1).to(self.dtype))
 
         text = self.text(encoder_hidden_states.to(self.dtype))
@@ -149,7 +158,7 @@ class SetDenoiser(Publishable, ModelMixin, ConfigMixin):
         level = get_timestep_embedding(timestep, NOISE_FEATURES, flip_sin_to_cos=True, downscale_freq_shift=0)
         condition = self.map_layer1(nn.functional.silu(self.map_layer0(level.to(self.dtype))))
         condition = nn.functional.silu(condition + text.sum(dim=1) if self.config.modulated else condition)
-        near = nearness_bias(source[..., :3], self.config.heads).to(tokens.dtype) if self.config.local else None
+        near = _nearness(places[0], places[-1], self.config.heads).to(tokens.dtype) if places else None
 
         for block in self.blocks:
             if self.gradient_checkpointing and torch.is_grad_enabled():
@@ -157,13 +166,22 @@ class SetDenoiser(Publishable, ModelMixin, ConfigMixin):
             else:
                 tokens = block(tokens, condition, text, padding, near)
         output = self.proj_out(self.norm(tokens)).float()
-        return DenoiserOutput(sample=_shrunk(sample, sigma, *output.chunk(2, dim=-1)) if self.aligned else output)
+        return DenoiserOutput(sample=_shrunk(sample, sigma, *output.chunk(3, dim=-1)) if self.aligned else output)
 
 
-def _shrunk(scaled: Tensor, sigma: Tensor, mean: Tensor, log_spread: Tensor) -> Tensor:
-    """The output that denoises each number as if it were drawn about this mean, with this spread.
+def _nearness(before: Tensor, after: Tensor, heads: int) -> Tensor:
+    """Every other head goes by where tokens are going. In the widest of those, mirror images count as near."""
+    mirrored = torch.cat([after[..., :1].abs(), after[..., 1:]], dim=-1)
+    return nearness_bias(
+        torch.stack([mirrored if head == 1 else (before, after)[head % 2] for head in range(heads)], 1)
+    )
+
+
+def _shrunk(scaled: Tensor, sigma: Tensor, mean: Tensor, log_spread: Tensor, nudge: Tensor) -> Tensor:
+    """The output that denoises each number as if it were drawn about this mean, with this spread, and then nudges it.
 
     Most tokens do not change at all. A spread near zero says so exactly, at every noise level.
     """
     sample, trust = scaled / input_scale(sigma), torch.sigmoid(2 * (sigma.log() - log_spread))
-    return (torch.lerp(sample, mean, trust) - scaled * input_scale(sigma)) / (sigma * input_scale(sigma))
+    clean = torch.lerp(sample, mean, trust) + (1 - trust) * nudge * sigma * input_scale(sigma / LARGE_CHANGE)
+    return (clean - scaled * input_scale(sigma)) / (sigma * input_scale(sigma))

@@ -22,8 +22,8 @@ class LocalAttention(nn.Module):
         offsets = places.float().flatten(0, 1).index_select(0, rows.ravel()).view(*rows.shape, 3) - queries.flatten(
             0, 1
         )
-        squared = (offsets * offsets).unbind(-1)
-        squared = squared[0] + squared[1] + squared[2]
+        x, y, z = offsets.square().unbind(-1)
+        squared = x + y + z  # Many times quicker than a sum over so short an axis.
         # A neighbour fades out before the next one takes its place, so that the result is continuous.
         window = (1 - squared[:-1] / squared[-1].clamp(1e-8, REACH**2)).relu()
         hidden = self.embed((offsets[:-1] / TYPICAL_OFFSET).to(self.embed.weight.dtype))

@@ -95,7 +95,10 @@ class VecSetAutoencoder(Autoencoder):
         tokens, bias = self.from_latent(latent[..., -self.config.latent_channels :].to(self.dtype)), None
         if self.config.local:
             anchors = latent[..., :3].detach()
-            tokens, bias = tokens + self._embedded(anchors), nearness_bias(anchors, self.config.heads).to(tokens.dtype)
+            tokens, bias = (
+                tokens + self._embedded(anchors),
+                nearness_bias(anchors[:, None].expand(-1, self.config.heads, -1, -1)).to(tokens.dtype),
+            )
         for block in self.blocks:
             tokens = block(tokens, bias)
         if self.config.local:

@@ -1,0 +1,1 @@
+"""A reconstruction of ShapeScaffolder: from a text graph to a hierarchy of coloured implicit parts."""
