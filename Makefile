@@ -26,7 +26,7 @@ demo: setup
 	touch $@
 
 test: .venv/.english
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff format --check .

@@ -34,7 +34,7 @@ def makers() -> str:
 def card_for_hub(card: str, name: str, repo_id: str) -> str:
     """Its snippets open the repository, and links into the source tree become plain names."""
     name = re.escape(json.dumps(name, ensure_ascii=False))
-    card = re.sub(rf"(from_pretrained\(|model=){name}", lambda found: found[1] + json.dumps(repo_id), card)
+    card = re.sub(rf"(from_pretrained\(|Listener\(){name}", lambda found: found[1] + json.dumps(repo_id), card)
     card = card.replace("(shapewalk.md#credit)", "(#makers)") + f"\n## Makers\n\n{makers()}" * ("md#credit)" in card)
     return re.sub(r"\[([^\]]+)\]\((?:\.\./|shapewalk[\w-]*\.md)[^)]*\)", r"\1", card)
 

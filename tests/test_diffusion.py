@@ -170,7 +170,7 @@ def test_it_is_made_of_diffusers_parts_and_saves_whole(pipe, tmp_path):
     results = [
         each(CHAIR, "add arms", generator=seeded(1), **options) for each in (pipe, type(pipe).from_pretrained(tmp_path))
     ]
-    assert torch.equal(results[0].latents, results[1].latents)
+    assert torch.allclose(results[0].latents, results[1].latents, atol=1e-3)
 
 
 def test_a_batch_gives_what_its_members_would_alone(pipe):

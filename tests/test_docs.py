@@ -18,7 +18,11 @@ def snippets(page):
 
 
 # The tests of the Hub run those of publishing.md, and that of the wheel the README's.
-@pytest.mark.parametrize("page", [page for page in PAGES if snippets(page) and page.stem not in ("publishing", "README")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if snippets(page) and page.stem not in ("publishing", "README")],
+    ids=lambda page: page.name,
+)
 def test_the_snippets_of_a_page_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Shape.default("chair").save("chair.glb")
@@ -38,7 +42,9 @@ def test_a_card_is_complete_and_its_figures_are_those_of_the_results(name):
     assert card.data.license and card.data.library_name and "```python" in card.text
     assert list(sections) == ["Training", "Results", "Failures", "Credit"]
     figures = set(re.findall(r"\d+\.\d+|\d+%", sections["Results"]))
-    assert figures and figures <= set(re.findall(r"\d+\.\d+|\d+%", (ROOT / "docs/results.md").read_text(encoding="utf-8")))
+    assert figures and figures <= set(
+        re.findall(r"\d+\.\d+|\d+%", (ROOT / "docs/results.md").read_text(encoding="utf-8"))
+    )
 
 
 def test_each_layer_imports_only_from_those_above_it():

@@ -6,11 +6,13 @@ from scipy.spatial import KDTree
 from shapewalk_hf import Shape, chamfer_distance
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.files import trimesh_of
+from shapewalk_hf.geometry.isosurface import isosurface
 from shapewalk_hf.geometry.meshing import wrap_points
 from shapewalk_hf.geometry.neighbours import PointTree
 from shapewalk_hf.geometry.render import Camera, render
 from shapewalk_hf.geometry.sampling import sample_surface
 from shapewalk_hf.geometry.solids import Slab, Sweep, Y
+from shapewalk_hf.geometry.spreading import farthest_points, nearest_few
 
 
 def post(name, x, size=0.1, **options):
@@ -114,3 +116,29 @@ def test_a_wrapped_cloud_is_a_solid_near_its_points():
     mesh = trimesh_of(*wrap_points(points))
     assert mesh.is_volume
     assert np.allclose(mesh.bounds, [points.min(axis=0), points.max(axis=0)], atol=0.03)
+
+
+@pytest.mark.parametrize(("queries", "points", "count"), [(50, 700, 33), (300, 20, 7), (5, 1, 1)])
+def test_the_nearest_few_are_those_of_scipy(queries, points, count):
+    ours, theirs = (np.random.default_rng(size).random((size, 3)) for size in (queries, points))
+    distances = np.linalg.norm(ours[:, None] - theirs[nearest_few(ours, theirs, count)], axis=2)
+    assert np.allclose(distances, KDTree(theirs).query(ours, count)[0].reshape(queries, count), rtol=1e-3)
+
+
+def test_each_farthest_point_is_the_farthest_from_those_before():
+    points = np.random.default_rng(0).random((200, 3))
+    chosen = farthest_points(points, 12)
+    assert chosen.tolist() == [0] + [KDTree(points[chosen[:count]]).query(points)[0].argmax() for count in range(1, 12)]
+
+
+def test_a_ring_thinner_than_the_coarse_grid_is_meshed_whole_from_few_queries():
+    queried = []
+
+    def ring(points):
+        queried.append(len(points))
+        return 0.015 - np.hypot(np.hypot(points[:, 0], points[:, 1]) - 0.6, points[:, 2] - 0.03)
+
+    bounds = np.array([[-1.0] * 3, [1.0] * 3])
+    quick, asked = isosurface(ring, bounds), sum(queried)
+    assert asked < 129**3 / 20 and quick.trimesh().is_watertight and quick.trimesh().volume > 0
+    assert np.array_equal(quick.vertices, isosurface(ring, bounds, dense=True).vertices)

@@ -2,10 +2,10 @@
 
 import io
 import os
+import re
 import subprocess
 import sys
 import textwrap
-import re
 from pathlib import Path
 
 import pyarrow.parquet as pq

@@ -25,7 +25,7 @@ from shapewalk_hf.studio.app import LARGEST_UPLOAD
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +118,7 @@ def test_a_visitor_edits_turns_undoes_slides_and_downloads(visit, tmp_path):
     assert np.abs(drawn(page, 1) - before).mean() > 0.5
     say(page, "remove the backrest")
     told(page, "2. remove the backrest")
-    page.get_by_role("button", name="Undo").click()
+    page.get_by_text("Undo", exact=True).click()
     expect(log(page)).not_to_have_value(re.compile("backrest"))
     page.get_by_label("range slider for seat height").click(position={"x": 120, "y": 4})
     told(page, "2. seat_height=")
@@ -138,6 +138,8 @@ def test_a_visitor_edits_turns_undoes_slides_and_downloads(visit, tmp_path):
 def test_an_upload_comes_back_in_its_own_units_and_stays_with_its_visitor(visit, tmp_path):
     page, other = visit(), visit()
     Shape.default("table").mesh().apply_scale(1000).export(tmp_path / "My Täble.STL", "stl")
+    page.get_by_label("Unit", exact=True).click()
+    page.get_by_role("option", name="mm", exact=True).click()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Or upload a mesh").click()
     chooser.value.set_files(tmp_path / "My Täble.STL")
@@ -150,10 +152,10 @@ def test_an_upload_comes_back_in_its_own_units_and_stays_with_its_visitor(visit,
     keep(page, "upload")
     page.context.close()
 
-    other.get_by_role("button", name="Undo").click()
+    other.get_by_text("Undo", exact=True).click()
     told(other, "nothing to undo", "Not done")
     say(other, "<img src=x onerror=\"document.title='run'\"> **purple**")
-    told(other, "purple", "Not done")
+    told(other, "src x onerror", "Not done")
     assert other.title() == "ShapeWalk studio" and not other.locator("img[src=x]").count()
     keep(other, "refusal")
     other.context.close()

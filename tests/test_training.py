@@ -1,10 +1,13 @@
 import json
+from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 from accelerate import Accelerator
+from accelerate.commands.config.config_args import load_config_from_file
 from transformers import AutoConfig, AutoModel
 
 from shapewalk_hf import Shape, ShapeEditor, evaluate
@@ -33,32 +36,51 @@ class Regressor(torch.nn.Module):
         super().__init__()
         torch.manual_seed(0)
         self.layers = torch.nn.Sequential(
-            torch.nn.Linear(1, 16), torch.nn.BatchNorm1d(16), torch.nn.Dropout(0.1), torch.nn.Linear(16, 1)
+            torch.nn.Linear(1, 64),
+            torch.nn.BatchNorm1d(64),
+            torch.nn.Dropout(0.1),
+            torch.nn.Linear(64, 64),
+            torch.nn.Linear(64, 1),
         )
 
     def forward(self, x, y):
         return SimpleNamespace(loss=(self.layers(x) - y).square().mean())
 
 
-def trained(folder, **options):
+def trained(folder, schedule=SCHEDULE, **options):
     model = Regressor()
     return model, train(
-        model, Line(), Line(), SCHEDULE, accelerator=Accelerator(cpu=True), output_dir=folder, **options
+        model, Line(), Line(), schedule, accelerator=Accelerator(cpu=True), output_dir=folder, **options
     )
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path):
+@pytest.mark.parametrize("changes", [{}, {"ema": 0.9, "muon": True, "accumulation": 2}])
+def test_an_interrupted_run_resumes_to_the_same_weights(changes, tmp_path):
+    schedule = replace(SCHEDULE, **changes)
+
     def interrupt(step):
         if step == 25:
             raise KeyboardInterrupt
 
-    whole, progress = trained(tmp_path / "whole")
+    whole, progress = trained(tmp_path / "whole", schedule)
     with pytest.raises(KeyboardInterrupt):
-        trained(tmp_path / "cut", on_step=interrupt)
-    resumed, _ = trained(tmp_path / "cut", resume_from=latest_checkpoint(tmp_path / "cut"))
+        trained(tmp_path / "cut", schedule, on_step=interrupt)
+    resumed, _ = trained(tmp_path / "cut", schedule, resume_from=latest_checkpoint(tmp_path / "cut"))
     assert progress.best_loss < 0.5 * progress.history[0][1]
     assert all(torch.equal(value, resumed.state_dict()[name]) for name, value in whole.state_dict().items())
     assert [path.name for path in (tmp_path / "cut").iterdir()] == ["checkpoint-60"]
+
+
+def test_accumulation_changes_nothing_and_the_average_is_what_is_kept(tmp_path):
+    def weight(**changes):
+        model = Regressor()
+        model.layers = torch.nn.Linear(1, 1)
+        schedule, folder = replace(SCHEDULE, steps=20, checks=1, **changes), tmp_path / "-".join(["run", *changes])
+        train(model, Line(), Line(), schedule, accelerator=Accelerator(cpu=True), output_dir=folder)
+        return model.layers.weight.item()
+
+    plain = weight()
+    assert weight(accumulation=2) == pytest.approx(plain, abs=1e-5) and weight(ema=0.99) < plain - 1e-3
 
 
 def test_processes_share_each_batch_and_an_epoch_covers_every_example():
@@ -155,3 +177,11 @@ def test_a_researchers_own_module_trains_and_is_evaluated(launch, tiny_bert, tmp
     assert "| gated, oracle direction |" in done.stdout
     history = json.loads((tmp_path / "checkpoint-40/progress.json").read_text())["history"]
     assert history[-1][1] < history[0][1]
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parents[1].glob("training/accelerate/*.yaml")), ids=lambda path: path.stem
+)
+def test_accelerate_reads_its_configs(path):
+    config = load_config_from_file(str(path))
+    assert (config.distributed_type == "MULTI_GPU") == (config.num_processes > 1) == path.stem.startswith("several")

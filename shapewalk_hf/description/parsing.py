@@ -121,7 +121,7 @@ class _Builder:
         return start - (self._kind(start - 1) == "negation" and self.terms[start - 1].text == "no")
 
     def _phrase_end(self, place: int) -> int:
-        while self._is_modifier(place):
+        while self._is_modifier(place) or self._kind(place) in ("negation", "parts"):
             place += 1
         return place
 

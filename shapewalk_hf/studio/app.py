@@ -11,7 +11,13 @@ from shapewalk_hf.studio.workbench import PROGRAM_EDITOR, editor_named
 EDITORS = (PROGRAM_EDITOR, "shapewalk-mlp", "shapewalk-diffusion")
 LARGEST_UPLOAD = 200 * 2**20
 KEPT_SECONDS = 4 * 3600
-STYLE = ".problem textarea, .problem input { color: var(--error-text-color); }"
+# A viewer's own download would give the copy that it shows, which is turned and scaled.
+STYLE = """
+.problem textarea, .problem input { color: var(--error-text-color); }
+.parameters { max-height: 640px; overflow-y: auto; flex-wrap: nowrap; }
+.parameters > * { flex-shrink: 0; }
+.viewer a[download] { display: none !important; }
+"""
 
 
 def build(editors: Sequence[str] = ()) -> gr.Blocks:

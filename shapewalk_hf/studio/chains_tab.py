@@ -12,6 +12,7 @@ from trimesh import Scene
 from shapewalk_hf.data.chains import CONFIGS, Chains
 from shapewalk_hf.data.recipe import DEFAULT_CHAINS
 from shapewalk_hf.data.row_chain import Chain
+from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.programs.registry import categories
 from shapewalk_hf.studio.widgets import IN_TURN, viewer
 from shapewalk_hf.studio.workbench import glb_file
@@ -63,7 +64,8 @@ class ChainsTab:
         shapes = Chain.from_row(row).shapes
         step = min(max(move(int(step)), 1), len(shapes) - 1)
         before, after = shapes[step - 1 : step + 1]
-        views = [glb_file(Scene(shape.mesh()), self._folder(side)) for side, shape in enumerate((before, after))]
+        size = max(diagonal(shape.assembly.vertices) for shape in (before, after))
+        views = [glb_file(Scene(shape.mesh()), size, self._folder(side)) for side, shape in enumerate((before, after))]
         changes = (
             f"{name}: {before.params[name]} → {after.params[name]}" for name in row["edits"][step - 1]["parameters"]
         )

@@ -8,6 +8,7 @@ from typing import Any
 import gradio as gr
 
 from shapewalk_hf.errors import one_line
+from shapewalk_hf.fitting.sources import METRES
 from shapewalk_hf.programs.parameters import Amount, Choice, Parameter, Switch, Value
 from shapewalk_hf.programs.registry import categories
 from shapewalk_hf.programs.shape import Shape
@@ -30,6 +31,13 @@ def examples() -> dict[str, Callable[[], Shape]]:
 class EditingTab:
     def __init__(self, page: gr.Blocks, editors: Sequence[str]) -> None:
         self.bench, self.changes = gr.State(None, time_to_live=IDLE_SECONDS), gr.State(0)
+        with gr.Row(equal_height=True):
+            example = gr.Dropdown(list(examples()), value="chair", label="Pick a shape", filterable=False, scale=2)
+            description = gr.Textbox(
+                label="Or describe one", placeholder="a low round table", max_lines=1, submit_btn=True, scale=4
+            )
+            units = gr.Dropdown([("as in the file", ""), *METRES], value="", label="Unit", filterable=False, scale=2)
+            upload = gr.UploadButton("Or upload a mesh", file_count="multiple", scale=2)
         with gr.Row():
             with gr.Column(scale=3):
                 with gr.Row():
@@ -40,25 +48,24 @@ class EditingTab:
                     )
                     apply, undo = gr.Button("Apply", variant="primary", min_width=80), gr.Button("Undo", min_width=80)
                 self.problem = gr.Textbox(label="Not done", interactive=False, visible=False, elem_classes="problem")
-                self.log = gr.Textbox(label="What was understood", interactive=False, lines=4, max_lines=12)
+                self.log = gr.Textbox(label="What was understood", interactive=False, lines=3, max_lines=12)
+                with gr.Row(equal_height=True):
+                    suffix = gr.Radio(FORMATS, value=FORMATS[0], label="Download as", scale=6)
+                    download = gr.Button("Make the file", scale=2)
+                self.file = gr.File(label="Download", visible=False)
             with gr.Column(scale=1, min_width=300):
-                example = gr.Dropdown(list(examples()), value="chair", label="Pick a shape", filterable=False)
-                description = gr.Textbox(
-                    label="Or describe one",
-                    placeholder="a low round table with three legs",
-                    max_lines=1,
-                    submit_btn=True,
-                )
-                upload = gr.UploadButton("Or upload a mesh", file_count="multiple")
                 editor = gr.Dropdown(list(editors), value=PROGRAM_EDITOR, label="Editor", filterable=False)
-                with gr.Group():
-                    suffix = gr.Radio(FORMATS, value=FORMATS[0], label="Download as")
-                    download, self.file = gr.Button("Make the file"), gr.File(label="Download", visible=False)
-                self._parameters()
+                with gr.Column(elem_classes="parameters"):
+                    self._parameters()
 
         self._on([page.load, example.input], lambda _, name: Workbench.of(examples()[name](), name), example)
         self._on([description.submit], lambda _, text: Workbench.of_description(text), description)
-        self._on([upload.upload], lambda _, paths: Workbench.of_upload(list(map(Path, paths))), upload)
+        self._on(
+            [upload.upload],
+            lambda _, paths, unit: Workbench.of_upload(list(map(Path, paths)), unit or None),
+            upload,
+            units,
+        )
         self._on([apply.click, self.instruction.submit], Workbench.edit, self.instruction, editor)
         self._on([undo.click], Workbench.undo)
         download.click(self._download, [self.bench, suffix], [self.file, self.problem], **IN_TURN)

@@ -20,6 +20,7 @@ from shapewalk_hf.editing.result import EditResult
 from shapewalk_hf.fitting.sources import Source
 from shapewalk_hf.geometry.files import trimesh_of
 from shapewalk_hf.geometry.render import beads
+from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.shape import Shape
 
@@ -56,7 +57,7 @@ class Workbench:
         return bench
 
     @classmethod
-    def of_upload(cls, paths: Sequence[Path]) -> "Workbench":
+    def of_upload(cls, paths: Sequence[Path], units: str | None = None) -> "Workbench":
         """One mesh, cloud or shape file, with any materials, textures and buffers that it refers to."""
         shapes = [path for path in paths if path.suffix.lower() in (*READ_SUFFIXES, ".json")]
         if len(shapes) != 1:
@@ -66,7 +67,7 @@ class Workbench:
         for path in paths:
             shutil.copyfile(path, folder / path.name)
         try:
-            return bench._opened(folder / shapes[0].name)
+            return bench._opened(folder / shapes[0].name, units)
         except (ValueError, OSError) as error:
             raise ValueError(str(error).replace(f"{folder / '_'}"[:-1], "")) from error
 
@@ -93,7 +94,7 @@ class Workbench:
         self.results.pop()
 
     def view(self, index: int) -> str:
-        """A GLB file of a result, upright, and to the scale of the first."""
+        """A GLB file of a result, upright, and to the scale of the first unless it has grown."""
         result, first = self.results[index], self.results[0]
         surface = result.surface
         if surface.faces is None:
@@ -102,7 +103,9 @@ class Workbench:
             )
         else:
             scene = result.scene.copy() if isinstance(result, ProgramResult) else Scene(result.mesh.copy())
-        return glb_file(scene.apply_transform(np.linalg.inv(first.upright)), self._new_folder())
+        upright = np.linalg.inv(first.upright)
+        size = max(diagonal(each.surface.transformed(upright).vertices) for each in (first, result))
+        return glb_file(scene.apply_transform(upright), size, self._new_folder())
 
     def download(self, suffix: str) -> str:
         """The latest result in the source's frame and units. With materials beside it, they are zipped together."""
@@ -116,8 +119,8 @@ class Workbench:
             return shutil.make_archive(str(self._new_folder() / path.stem), "zip", path.parent)
         return str(path)
 
-    def _opened(self, source: Source) -> "Workbench":
-        start = cast(ProgramResult, editor_named(PROGRAM_EDITOR).edit(source, []))
+    def _opened(self, source: Source, units: str | None = None) -> "Workbench":
+        start = cast(ProgramResult, editor_named(PROGRAM_EDITOR).edit(source, [], units=units))
         self.results = [start]
         self.opening = f"{self.name}: a {start.shape.category}, fitted with a score of {start.fit.score:.2f}."
         return self
@@ -132,8 +135,8 @@ class Workbench:
         return Path(tempfile.mkdtemp(dir=self.scratch.name))
 
 
-def glb_file(scene: Scene, folder: Path) -> str:
-    """For the viewer, which would draw a mesh with no material in white, and smooth its edges."""
+def glb_file(scene: Scene, size: float, folder: Path) -> str:
+    """For the viewer, which expects a diagonal of 1, and would draw a mesh with no material in white."""
     from trimesh.visual import TextureVisuals
     from trimesh.visual.material import PBRMaterial
 
@@ -143,5 +146,5 @@ def glb_file(scene: Scene, folder: Path) -> str:
                 baseColorFactor=(60, 115, 215, 255), metallicFactor=0, roughnessFactor=0.7, doubleSided=True
             )
             mesh.visual = TextureVisuals(material=material)
-    scene.export(path := folder / "view.glb")
+    scene.apply_transform(np.diag([1 / size] * 3 + [1])).export(path := folder / "view.glb")
     return str(path)

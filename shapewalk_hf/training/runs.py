@@ -143,7 +143,7 @@ class Run:
             if hasattr(model, "denoiser"):
                 model.denoiser.enable_gradient_checkpointing()
             else:
-                model.gradient_checkpointing_enable()
+                model.activation_checkpointing_enable()
         accelerator.init_trackers("logs", asdict(schedule) | {"betas": str(schedule.betas)})
         set_seed(options.seed, device_specific=True)
         progress = train(
@@ -180,8 +180,10 @@ class Run:
         with writing(self.output_dir / "samples" / f"{step:07}.png") as scratch:
             picture.save(scratch)
         for tracker in self.accelerator.trackers:
-            if hasattr(tracker, "log_images"):
-                tracker.log_images({"samples": np.array(picture)[None]}, step=step)
+            if tracker.name == "tensorboard":
+                tracker.log_images({"samples": np.array(picture)[None]}, step=step, dataformats="NHWC")
+            elif tracker.name == "wandb":
+                tracker.log_images({"samples": [picture]}, step=step)
 
     def _save(self, model: Any, record: dict[str, object]) -> None:
         edits = isinstance(model, LatentEditorModel | Reader) or hasattr(model, "denoiser")

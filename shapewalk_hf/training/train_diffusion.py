@@ -50,7 +50,7 @@ SAMPLING_STEPS = {"tiny": 4, "compact": 18, "paper": 32}
 ALIGNED_NOISE = Noise(log_mean=1.3, log_spread=1.5, drift=0.4)
 ANCHOR_EMPHASIS = 2.0  # Where a token goes matters more than any one of its other channels.
 LARGE_EDIT, LARGE_REPEATS = 1.8, 4
-PICTURED = 3
+PICTURED, PICTURE_STEPS = 3, 8
 
 
 def parser() -> argparse.ArgumentParser:
@@ -149,7 +149,9 @@ def _samples(pipeline: ShapeDiffusionPipeline, edits: Edits) -> Image:
     source, target, text, passages = (
         batch[name].to(pipeline.device) for name in ("latent", "target", "text", "passages")
     )
-    sampled = pipeline.denoise(source.float(), *padded(text, passages), generator=torch.Generator().manual_seed(0))
+    sampled = pipeline.denoise(
+        source.float(), *padded(text, passages), PICTURE_STEPS, generator=torch.Generator().manual_seed(0)
+    )
     latents = torch.stack([source.float(), sampled, target.float()], dim=1).flatten(0, 1)
     return latent_strip(pipeline.autoencoder, list(latents), ["Source", "Sampled", "Target"] * PICTURED, 3 * PICTURED)
 
