@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from shapewalk_hf.limits import bytes_of
+
 PathLike = str | os.PathLike[str]
 
 ASSETS = Path(__file__).parent / "assets"
@@ -44,6 +46,8 @@ def filling(folder: PathLike, last: Container[str] = ()) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
         yield Path(scratch)
         files = [path.relative_to(scratch) for path in Path(scratch).rglob("*") if path.is_file()]
+        for file in filter(lambda file: str(file) in last, files):
+            (folder / file).unlink(missing_ok=True)  # Or a mix of old and new files could pass for whole.
         for file in sorted(files, key=lambda file: str(file) in last):
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (scratch / file).replace(folder / file)
@@ -85,7 +89,7 @@ def write_json(path: PathLike, kind: str, content: Mapping[str, Any], indent: in
 def reading_json(path: PathLike, *kinds: str) -> Iterator[dict[str, Any]]:
     """The content of a file from `write_json`. Whatever goes wrong in using it names the file."""
     try:
-        document = json.loads(Path(path).read_bytes())
+        document = json.loads(bytes_of(Path(path)))
         if not isinstance(document, dict) or document.get("format") not in [f"shapewalk/{kind}" for kind in kinds]:
             raise ValueError(f"it is not a ShapeWalk {' or '.join(kinds)} file.")
         if document["version"] not in range(1, FORMAT_VERSION + 1):
@@ -93,7 +97,7 @@ def reading_json(path: PathLike, *kinds: str) -> Iterator[dict[str, Any]]:
         yield document
     except KeyError as error:
         raise ValueError(f"Cannot read {path}: it has no {error} entry.") from error
-    except json.JSONDecodeError as error:
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise ValueError(f"Cannot read {path}: it is not valid JSON ({error}).") from error
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
         raise ValueError(f"Cannot read {path}: {error}") from error

@@ -214,3 +214,45 @@ def test_points_are_read_between_any_separator(row, tmp_path):
     text = "\r\n".join(["x y z", *(line.replace(".", ",") if ";" in row else line for line in lines), ""])
     (tmp_path / "cloud.xyz").write_text(text, "utf-8-sig")
     assert np.array_equal(read_document(tmp_path / "cloud.xyz").vertices, points)
+
+
+TWO_TRIANGLES = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\nv 0 0 5\nv 1 0 5\nv 0 1 5\nf 4/1 5/1 6/1\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"f 1/1 2/1 3/1", b"f -3/-1 -2/-1 -1/-1"),
+        (b"f 1/1 2/1 3/1", b"f 1/1 2/1 3/1 # The lid"),
+        (b"v 1 0 0", b"v\t1\t0\t0"),
+        (b"v 1 0 0", b"  v  1 0 0 # A corner"),
+        (b"vt 0 0", b"vt 0"),
+        (b"vt 0 0", b"vt 0 0\nmtllib a\0b.mtl"),
+    ],
+)
+def test_an_obj_converts_the_same_however_it_was_written(old, new, tmp_path):
+    (tmp_path / "in.obj").write_bytes(TWO_TRIANGLES.replace(old, new))
+    document = read_document(tmp_path / "in.obj")
+    save_document(tmp_path / "out.glb", document, document.unchanged)
+    converted = read_document(tmp_path / "out.glb")
+    assert sorted(converted.vertices[converted.faces].sum(axis=1).tolist()) == [[1, 1, 0], [1, 1, 15]]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda tree: tree["accessors"][-1].update(componentType="x"),
+        lambda tree: tree["accessors"][-1].update(byteOffset=10**6),
+        lambda tree: tree["images"][0].update(bufferView=99),
+        lambda tree: tree.update(materials=[]),
+    ],
+)
+def test_damage_beside_the_positions_of_a_gltf_names_the_file(damage, tmp_path):
+    box, path = trimesh.creation.box(), tmp_path / "box.gltf"
+    box.visual = trimesh.visual.TextureVisuals(uv=np.zeros((8, 2)), image=Image.new("RGB", (2, 2)))
+    save_document(path, document_of(box), document_of(box).unchanged)
+    damage(tree := json.loads(path.read_bytes()))
+    path.write_text(json.dumps(tree))
+    with pytest.raises(ValueError, match=r"Cannot (read|convert) .*box\.gltf"):
+        document = read_document(path)
+        save_document(tmp_path / "out.obj", document, document.unchanged)

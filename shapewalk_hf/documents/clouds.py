@@ -9,6 +9,7 @@ from shapewalk_hf.documents.document import Document
 from shapewalk_hf.documents.revision import Attributes, Revision
 from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.geometry.files import POINT_SUFFIXES, write_points
+from shapewalk_hf.limits import MOST_POINTS, check_count, check_geometry
 
 
 class CloudDocument(Document):
@@ -21,6 +22,8 @@ class CloudDocument(Document):
     def of_table(cls, table: Floats, path: Path) -> "CloudDocument":
         if table.ndim != 2 or table.shape[1] < 3:
             raise ValueError(f"it needs a row of x, y and z for each point, not the shape {table.shape}")
+        check_geometry(points=len(table))
+        table = np.array(table, np.float64)
         return cls(table[:, :3], path, {f"column_{index + 1}": table[:, index] for index in range(3, table.shape[1])})
 
     def write(self, path: Path, revision: Revision) -> None:
@@ -33,7 +36,8 @@ class CloudDocument(Document):
 def read_table(path: Path) -> Floats:
     """Numbers between spaces, commas or semicolons. Lines of words, or of one count, before them are headers."""
     rows: list[list[float]] = []
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+    check_count((text := path.read_text("utf-8-sig")).count("\n"), MOST_POINTS, "lines")
+    for number, line in enumerate(text.splitlines(), 1):
         spaced = ";" in line or len(line.replace(", ", ",").split()) >= 3  # Then a comma can only be a decimal one.
         cells = (line.replace(",", ".") if spaced else line).translate({ord(mark): " " for mark in ',;"'}).split()
         try:

@@ -2,6 +2,8 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,8 +14,10 @@ import numpy as np
 
 from shapewalk_hf.caching import fingerprint
 from shapewalk_hf.documents.revision import Revision
+from shapewalk_hf.errors import one_line
 from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.geometry.files import Surface, checked_cloud, checked_mesh
+from shapewalk_hf.limits import LARGEST_FILE, check_count, check_geometry
 
 if TYPE_CHECKING:
     from trimesh import Scene
@@ -41,6 +45,10 @@ class Document(ABC):
     @cached_property
     def surface(self) -> Surface:
         name = str(self.path or "the source")
+        try:
+            check_geometry(len(self.vertices), 0 if self.faces is None else len(self.faces))
+        except ValueError as error:
+            raise ValueError(f"Cannot use {name}: {error}") from None
         if self.faces is None:
             return Surface(checked_cloud(self.vertices, name))
         return checked_mesh(self.vertices, self.faces, name)
@@ -73,13 +81,30 @@ class Document(ABC):
 
         with TemporaryDirectory() as scratch:
             self.write(path := Path(scratch, f"mesh{self.suffixes[0]}"), revision)
-            return load_scene(path, process=False)
+            with self.converting():
+                return load_scene(path, process=False)
+
+    @contextmanager
+    def converting(self) -> Iterator[None]:
+        """Materials and images are only carried along until trimesh reads them, so damage to them shows late."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, MemoryError) or getattr(error, "errno", None):
+                raise
+            raise ValueError(
+                f"Cannot convert {self.path or 'the source'}: its materials or attributes may be damaged "
+                f"({one_line(error)}). Save it in its own format."
+            ) from error
 
     def companion(self, reference: str, folder: Path | None = None) -> Path | None:
         """The file that this one refers to, if it is there and lies within this one's folder."""
         assert self.path is not None
-        found = Path(os.path.realpath((folder or self.path.parent) / reference.replace("\\", "/")))
-        return found if found.is_relative_to(self.path.parent.resolve()) and os.path.isfile(found) else None  # noqa: PTH113
+        found = Path(os.path.realpath((folder or self.path.parent) / reference.replace("\\", "/").replace("\0", "")))
+        if not (found.is_relative_to(self.path.parent.resolve()) and os.path.isfile(found)):  # noqa: PTH113
+            return None
+        check_count(found.stat().st_size, LARGEST_FILE, f"bytes in {found.name}")
+        return found
 
     def seen_from(self, folder: Path, reference: str, as_uri: bool = False) -> str:
         """A relative reference to a file that is not carried along, as a file in another folder must put it."""

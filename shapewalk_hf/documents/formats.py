@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from shapewalk_hf.documents.clouds import CloudDocument, read_table
+from shapewalk_hf.documents.declared import check_declared
 from shapewalk_hf.documents.document import Document
 from shapewalk_hf.documents.gltf import GltfDocument
 from shapewalk_hf.documents.obj import ObjDocument
@@ -36,9 +37,13 @@ def read_document(path: PathLike) -> Document:
     if suffix not in READ_SUFFIXES:
         raise ValueError(f"Cannot read {path}: convert it to one of {', '.join(READ_SUFFIXES)}.")
     try:
-        document = _parsed(path, suffix)
-    except (OSError, MemoryError):
+        check_declared(path, suffix)
+        with np.errstate(all="ignore"):
+            document = _parsed(path, suffix)
+    except OSError:
         raise
+    except MemoryError as error:
+        raise ValueError(f"Cannot read {path}: it is damaged, or too large for this machine's memory.") from error
     except Exception as error:  # Parsers fail in every way on a damaged file.
         cause = (
             one_line(error).rstrip(".") if type(error) is ValueError else "it is damaged or cut short. Export it again"
@@ -50,14 +55,13 @@ def read_document(path: PathLike) -> Document:
 
 def _parsed(path: Path, suffix: str) -> Document:
     if suffix == ".npy":
-        with path.open("rb") as file:
-            return CloudDocument.of_table(np.lib.format.read_array(file).astype(np.float64), path)
+        return CloudDocument.of_table(np.lib.format.open_memmap(path, "r"), path)
     if suffix == ".npz":
         with np.load(path) as arrays:
             names = [name for name in ("pointcloud", "points") if name in arrays] or arrays.files
             if len(names) != 1:
                 raise ValueError("it needs one array, or one named 'pointcloud' or 'points'")
-            return CloudDocument.of_table(arrays[names[0]].astype(np.float64), path)
+            return CloudDocument.of_table(arrays[names[0]], path)
     if suffix == ".xyz":
         return CloudDocument.of_table(read_table(path), path)
     if suffix in (".obj", ".glb", ".gltf"):
@@ -112,7 +116,9 @@ def save_document(path: PathLike, document: Document, revision: Revision) -> Non
     else:
         with TemporaryDirectory() as scratch:
             between = Path(scratch, "mesh.obj" if suffix == ".obj" else "mesh.glb")
-            _with_plain_materials(document.scene(revision), suffix).export(between)
+            scene = document.scene(revision)
+            with document.converting():
+                _with_plain_materials(scene, suffix).export(between)
             converted = read_document(between)
             converted.write(path, converted.unchanged)
 

@@ -1,7 +1,7 @@
 """glTF and GLB. Nodes, materials, textures and extensions are written back as they were read."""
 
 import copy
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from shapewalk_hf.documents.gltf_data import INDEX_DATA, GltfData, Json
 from shapewalk_hf.documents.revision import NORMAL, POSITION, Attributes, Piece, Revised, Revision, revised_piece
 from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
 from shapewalk_hf.geometry.normals import unit_length
+from shapewalk_hf.limits import check_geometry
 from shapewalk_hf.storage import writing
 
 POINTS, TRIANGLES, STRIP, FAN = 0, 4, 5, 6
@@ -31,7 +32,11 @@ class GltfDocument(Document):
         self.data = GltfData(self)
         tree, vertices, faces, vertex_count, face_count = self.data.tree, [], [], 0, 0
         clouds: list[Floats] = [np.empty((0, 3))]
-        for node, matrix in self._placed_nodes():
+        check_geometry(objects=len(tree.get("nodes", ())))
+        placed = dict(self._placed_nodes())
+        self._check_counts(Counter(tree["nodes"][node]["mesh"] for node in placed))
+        self.data.check_references()
+        for node, matrix in placed.items():
             for number, primitive in enumerate(tree["meshes"][tree["nodes"][node]["mesh"]]["primitives"]):
                 points = transformed(self.data.read(primitive["attributes"][POSITION]).astype(np.float64), matrix)
                 if primitive.get("mode") == POINTS:
@@ -44,6 +49,18 @@ class GltfDocument(Document):
                     faces.append(vertex_count + (triangles[:, ::-1] if piece.mirrored else triangles))
                     vertex_count, face_count = ends
         self.vertices, self.faces = np.concatenate(vertices or clouds), np.concatenate(faces) if faces else None
+
+    def _check_counts(self, copies: Counter[int]) -> None:
+        accessors, points, triangles, pieces = self.data.tree.get("accessors", ()), 0, 0, 0
+        for mesh, times in copies.items():
+            for primitive in self.data.tree["meshes"][mesh]["primitives"]:
+                count = accessors[primitive["attributes"][POSITION]]["count"]
+                if any(accessors[index]["count"] != count for index in primitive["attributes"].values()):
+                    raise ValueError("the attributes of a mesh differ in length")
+                corners = accessors[primitive["indices"]]["count"] if "indices" in primitive else count
+                triangles += times * {TRIANGLES: corners // 3, POINTS: 0}.get(primitive.get("mode", TRIANGLES), corners)
+                points, pieces = points + times * count, pieces + times
+                check_geometry(points, triangles, pieces)
 
     def _placed_nodes(self) -> Iterator[tuple[int, Floats]]:
         """The nodes of the scene that hold a mesh, each with its place in the world."""

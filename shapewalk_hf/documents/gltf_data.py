@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shapewalk_hf.documents.document import Document
+from shapewalk_hf.limits import LARGEST_FILE, check_count
 
 Json = dict[str, Any]
 
 TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 UNREAD_EXTENSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "EXT_mesh_gpu_instancing"}
 VERTEX_DATA, INDEX_DATA = 34962, 34963
 
@@ -39,12 +40,31 @@ class GltfData:
             raise ValueError("export it as glTF 2")
         if unread := UNREAD_EXTENSIONS & set(self.tree.get("extensionsUsed", ())):
             raise ValueError(f"export it without {min(unread)}")
+        self._check_bytes()
         buffers = [self._content(entry["uri"]) if "uri" in entry else binary for entry in self.tree.get("buffers", ())]
         self.views = []
         for view in self.tree.get("bufferViews", ()):
             if (buffer := buffers[view["buffer"]]) is None:
                 raise ValueError(f"{self.tree['buffers'][view['buffer']]['uri']} must lie in its folder")
             self.views.append(memoryview(buffer)[view.get("byteOffset", 0) :][: view["byteLength"]])
+
+    def _check_bytes(self) -> None:
+        """Many entries can name the same bytes, and an accessor can stand for any number of zeros."""
+        uris = (entry.get("uri", "data:") for name in ("buffers", "images") for entry in self.tree.get(name, ()))
+        files = (self.document.companion(unquote(uri)) for uri in uris if not uri.startswith("data:"))
+        for sizes in (
+            (file.stat().st_size for file in files if file),
+            (abs(view["byteLength"]) for view in self.tree.get("bufferViews", ())),
+            (abs(each["count"]) * WIDTHS[each["type"]] for each in self.tree.get("accessors", ())),
+        ):
+            check_count(sum(sizes), LARGEST_FILE, "bytes of data")
+
+    def check_references(self) -> None:
+        """Follows all that saving will, so that damage is found before any work is done."""
+        for holder, key in _references(self.tree, "bufferView"):
+            self.views[holder[key]]
+        for index in {holder[key] for holder, key in self._accessor_references()}:
+            self.read(index)
 
     def _content(self, uri: str) -> bytes | None:
         if uri.startswith("data:"):
@@ -128,7 +148,7 @@ class GltfData:
         return used
 
     def _accessor_references(self) -> Iterator[tuple[Json, str]]:
-        for primitive in (primitive for mesh in self.tree["meshes"] for primitive in mesh["primitives"]):
+        for primitive in (primitive for mesh in self.tree.get("meshes", ()) for primitive in mesh["primitives"]):
             for holder in (primitive["attributes"], *primitive.get("targets", ())):
                 yield from ((holder, name) for name in holder)
         for section, key in (

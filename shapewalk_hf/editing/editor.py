@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import Any, Unpack
 
 import torch
@@ -10,6 +11,7 @@ from shapewalk_hf.editing.loading import load_pretrained
 from shapewalk_hf.editing.result import EditResult, Step
 from shapewalk_hf.fitting.sources import Source
 from shapewalk_hf.hub import PushOptions
+from shapewalk_hf.limits import LONGEST_CHAIN
 from shapewalk_hf.models import LatentEditorModel, Reader
 from shapewalk_hf.storage import PathLike
 
@@ -84,11 +86,11 @@ class ShapeEditor(ABC):
 
 
 def listed(instructions: str | Iterable[str]) -> list[str]:
-    return (
-        list(instructions)
-        if isinstance(instructions, Iterable) and not isinstance(instructions, str)
-        else [instructions]
-    )
+    if isinstance(instructions, str) or not isinstance(instructions, Iterable):
+        return [instructions]
+    if len(found := list(islice(instructions, LONGEST_CHAIN + 1))) > LONGEST_CHAIN:
+        raise ValueError(f"Cannot follow more than {LONGEST_CHAIN:,} instructions at once. Edit the result further.")
+    return found
 
 
 def steps_of(instructions: str | Iterable[str], follow: Callable[[str], str], strict: bool) -> tuple[Step, ...]:

@@ -13,13 +13,13 @@ from shapewalk_hf.language.clauses import clauses, words
 from shapewalk_hf.language.edits import Change
 from shapewalk_hf.language.instructions import with_synonyms, wordings
 from shapewalk_hf.language.templates import ADVERB, INTENSITIES, NUMBERS, adverbs, every_change, filled
+from shapewalk_hf.limits import LONGEST_INSTRUCTION
 from shapewalk_hf.programs.parameters import Amount
 from shapewalk_hf.programs.program import Program
 
 FILLERS = {"a", "an", "the", "its", "it", "make", "should", "be", "some", "can", "could", "you", "also", "now"}
 # The dataset uses the singular where a shape has just one.
 SAME_WORDS = {"leg": "legs", "handle": "handles"} | {word: str(number) for number, word in enumerate(NUMBERS)}
-LONGEST_INSTRUCTION = 2000
 
 
 class Entry(NamedTuple):
