@@ -125,11 +125,13 @@ def test_a_visitor_edits_turns_undoes_slides_and_downloads(visit, tmp_path):
     shape = Shape.load(downloaded(page, ".json", tmp_path))
     assert shape.params["arms"] != "none" and shape.params["has_back"]
     assert shape.params["seat_height"] != Shape.default("chair").params["seat_height"]
+    page.get_by_text("Undo", exact=True).click()
+    expect(page.get_by_label("number input for seat height")).to_have_value("0.45")
 
     page.get_by_label("Editor").click()
     page.get_by_role("option", name="shapewalk-diffusion").click()
     say(page, "change to a pedestal base")
-    told(page, "3. change to a pedestal base")
+    told(page, "2. change to a pedestal base")
     drawn(page, 1)
     keep(page, "edit")
     page.context.close()

@@ -70,7 +70,9 @@ class EditingTab:
         self._on([undo.click], Workbench.undo)
         download.click(self._download, [self.bench, suffix], [self.file, self.problem], **IN_TURN)
 
-    def _on(self, triggers: Sequence[Any], action: Callable[..., Workbench | None], *inputs: Any) -> None:
+    def _on(
+        self, triggers: Sequence[Any], action: Callable[..., Workbench | None], *inputs: Any, **options: Any
+    ) -> None:
         """`action` changes the visitor's workbench, or gives a new one. If it fails, the old one stays as it was."""
 
         def handle(bench: Workbench | None, changes: int, *values: Any) -> dict[Any, Any]:
@@ -101,7 +103,8 @@ class EditingTab:
             self.log,
             self.file,
         ]
-        gr.on(triggers, handle, [self.bench, self.changes, *inputs], outputs, show_progress_on=self.result, **IN_TURN)
+        options |= IN_TURN | {"show_progress_on": self.result}
+        gr.on(triggers, handle, [self.bench, self.changes, *inputs], outputs, **options)
 
     def _download(self, bench: Workbench | None, suffix: str) -> tuple[Any, Any]:
         try:
@@ -128,14 +131,21 @@ class EditingTab:
             for parameter in (parameter for parameter in parameters if parameter.part == picker.value):
                 control = _control(parameter, values[parameter.name])
                 trigger = control.release if isinstance(control, gr.Slider) else control.input
-                self._on([trigger], lambda bench, value, name=parameter.name: bench.set(name, value), control)
+                self._on([trigger], partial(_set, parameter.name), control, key=control.key)
+
+
+def _set(name: str, bench: Workbench, value: Value) -> None:
+    bench.set(name, value)
 
 
 def _control(parameter: Parameter, value: Value) -> gr.Slider | gr.Checkbox | gr.Radio:
     unit = f" ({parameter.unit})" if isinstance(parameter, Amount) and parameter.unit else ""
-    label, (low, high, step) = parameter.name.replace("_", " ") + unit, parameter.limits
+    # By its key a control and its event outlive a redraw, so a move that is made during one is not lost.
+    shared: dict[str, Any] = {"key": f"{parameter.name} {parameter.limits}", "preserved_by_key": None}
+    shared |= {"label": parameter.name.replace("_", " ") + unit, "interactive": True}
     if isinstance(parameter, Switch):
-        return gr.Checkbox(bool(value), label=label, interactive=True)
+        return gr.Checkbox(bool(value), **shared)
     if isinstance(parameter, Choice):
-        return gr.Radio(list(parameter.options), value=value, label=label, interactive=True)
-    return gr.Slider(low, high, round(float(value), 4), step=step, label=label, interactive=True, buttons=[])
+        return gr.Radio(list(parameter.options), value=value, **shared)
+    low, high, step = parameter.limits
+    return gr.Slider(low, high, round(float(value), 4), step=step, buttons=[], **shared)
