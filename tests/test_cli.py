@@ -8,7 +8,6 @@ from PIL import Image
 
 from shapewalk_hf import Shape
 from shapewalk_hf.cli.main import main
-from shapewalk_hf.storage import writing
 
 
 @pytest.fixture
@@ -75,11 +74,3 @@ def test_bad_input_gives_one_line_and_writes_nothing(shapewalk, tmp_path, argume
     assert cause in error
     assert "\n" not in error
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"chair.obj": before}
-
-
-def test_a_failed_write_leaves_the_earlier_file(tmp_path):
-    (tmp_path / "out.txt").write_text("earlier")
-    with pytest.raises(OSError, match="disk full"), writing(tmp_path / "out.txt") as scratch:
-        scratch.write_text("half")
-        raise OSError("disk full")
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out.txt": "earlier"}

@@ -231,3 +231,12 @@ def test_two_processes_see_disjoint_edits_and_end_with_the_same_weights(launch, 
     assert all(torch.equal(weight, second["weights"][name]) for name, weight in first["weights"].items())
     assert list(tmp_path.glob("samples/*.png")) and list(tmp_path.glob("logs/events.*"))
     assert ShapeEditor.from_pretrained(tmp_path).edit(CHAIR, "add arms").mesh.is_watertight
+
+
+def test_fine_tuning_starts_from_the_given_editor(pipe, tmp_path):
+    options = ["--preset=tiny", "--from_pretrained=shapewalk-diffusion", f"--output_dir={tmp_path}"]
+    with pytest.raises(ValueError, match="settles the networks"):
+        train_diffusion.main([*options, "--no-aligned"])
+    train_diffusion.main([*options, "--max_steps=2", "--num_edits=8", "--learning_rate=1e-3"])
+    before, after = (each.denoiser.proj_out.weight for each in (pipe, type(pipe).from_pretrained(tmp_path)))
+    assert 0 < (after - before).abs().max() < 0.01 < before.abs().max()

@@ -4,8 +4,8 @@ import pytest
 from shapewalk_hf import Shape, ShapeEditor
 from shapewalk_hf.evaluation.outside import evaluate_table
 from shapewalk_hf.evaluation.parts import parts_named
+from shapewalk_hf.evaluation.tables import EditTable
 from shapewalk_hf.training import train_classifier, train_editor
-from shapewalk_hf.training.tables import EditTable
 
 CHAIR = Shape.default("chair")
 SHAPES = {"plain": CHAIR, "armed": CHAIR.replace(arms="post"), "tall": CHAIR.replace(back_height=0.8)}

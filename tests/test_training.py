@@ -17,7 +17,7 @@ from shapewalk_hf.models.autoencoder import Autoencoder, AutoencoderConfig
 from shapewalk_hf.training import train_editor
 from shapewalk_hf.training.features import cached_features
 from shapewalk_hf.training.loop import StepBatches, latest_checkpoint, train
-from shapewalk_hf.training.optimising import Schedule
+from shapewalk_hf.training.optimising import Muon, Schedule
 
 SCHEDULE = Schedule(steps=60, batch_size=8, learning_rate=0.05, checks=6)
 
@@ -185,3 +185,16 @@ def test_a_researchers_own_module_trains_and_is_evaluated(launch, tiny_bert, tmp
 def test_accelerate_reads_its_configs(path):
     config = load_config_from_file(str(path))
     assert (config.distributed_type == "MULTI_GPU") == (config.num_processes > 1) == path.stem.startswith("several")
+
+
+@pytest.mark.parametrize("size", [(64, 96), (96, 64)])
+def test_muon_steps_as_torchs_does(size):
+    torch.manual_seed(0)
+    ours, theirs = (torch.nn.Parameter(torch.zeros(size)) for _ in range(2))
+    settings = {"lr": 0.01, "weight_decay": 0.1}
+    optimizers = Muon([ours], settings), torch.optim.Muon([theirs], **settings, adjust_lr_fn="match_rms_adamw")
+    for gradient in torch.randn(4, *size):
+        ours.grad, theirs.grad = gradient, gradient.clone()
+        for optimizer in optimizers:
+            optimizer.step()
+    assert (ours - theirs).norm() < 0.05 * theirs.norm()

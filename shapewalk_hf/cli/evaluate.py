@@ -48,7 +48,7 @@ def evaluate(
         )
     from shapewalk_hf.evaluation import benchmark, chains, contestants, markdown, outside, recognition, report
     from shapewalk_hf.evaluation.processes import this_process
-    from shapewalk_hf.training.tables import EditTable
+    from shapewalk_hf.evaluation.tables import EditTable
 
     results: benchmark.Results | outside.TableResults | recognition.Recognition
     state = this_process()

@@ -10,7 +10,7 @@ import pyarrow as pa
 from datasets import Array2D, Features, List, Mesh, Value
 
 from shapewalk_hf.caching import code_fingerprint, fingerprint
-from shapewalk_hf.data.rows import MOST_POINTS, arrow_column
+from shapewalk_hf.data.rows import MOST_SAMPLED, arrow_column
 from shapewalk_hf.description.captioning import caption
 from shapewalk_hf.description.colours import NAMES, Colours, coloured_scene, face_colours
 from shapewalk_hf.description.facts import facts_of
@@ -69,7 +69,7 @@ class Captions:
             raise unknown("captioned category", self.category, CATEGORIES)
         check_whole("seed", self.seed, 0)
         if self.num_points is not None:
-            check_whole("num_points", self.num_points, 1, MOST_POINTS)
+            check_whole("num_points", self.num_points, 1, MOST_SAMPLED)
 
     @property
     def programs(self) -> list[Program]:

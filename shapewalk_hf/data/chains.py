@@ -17,6 +17,7 @@ from shapewalk_hf.errors import check_whole, unknown
 from shapewalk_hf.language.edits import Edit
 from shapewalk_hf.language.instructions import PARAPHRASES, instructions
 from shapewalk_hf.language.intensity import STRONGEST
+from shapewalk_hf.limits import LONGEST_CHAIN
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.storage import PathLike
@@ -25,7 +26,6 @@ Row = dict[str, Any]
 
 CONFIGS = ("realistic", "random")
 RANDOM_DEFAULTS = {"chain_length": 11, "parameters_per_edit": 1, "min_intensity": 1}
-LONGEST_RANDOM_CHAIN = 1000
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Chains:
             if getattr(self, name) is not None:
                 other = CONFIGS[self.config == "realistic"]
                 raise ValueError(f"The option {name} belongs to the {other!r} config, not to {self.config!r}.")
-        for name, limits in zip(RANDOM_DEFAULTS, ((2, LONGEST_RANDOM_CHAIN), (1, 8), (1, STRONGEST)), strict=True):
+        for name, limits in zip(RANDOM_DEFAULTS, ((2, LONGEST_CHAIN), (1, 8), (1, STRONGEST)), strict=True):
             check_whole(name, self._random_option(name), *limits)
 
     @property

@@ -15,7 +15,7 @@ from shapewalk_hf.geometry.files import trimesh_of
 from shapewalk_hf.programs.registry import get_program
 
 UNITS = ("chain", "edit")
-MOST_POINTS = 1_000_000
+MOST_SAMPLED = 1_000_000  # For each shape of a chain.
 SINGULAR = {
     "meshes": "mesh",
     "edit_vectors": "edit_vector",
@@ -43,7 +43,7 @@ class Layout:
             raise unknown("unit", self.unit, UNITS)
         for name in ("num_points", "num_occupancy"):
             if getattr(self, name) is not None:
-                check_whole(name, getattr(self, name), 1, MOST_POINTS)
+                check_whole(name, getattr(self, name), 1, MOST_SAMPLED)
         for name in ("labels", "masks", "correspondence", "meshes"):
             if getattr(self, name) not in (True, False):
                 raise ValueError(f"Cannot use {name}={getattr(self, name)!r}: give True or False.")

@@ -102,7 +102,7 @@ def caption(facts: Set[str], rng: Random) -> Caption:
             stated.append(fact)
     # Once the whole has a colour, a part that differs must be told.
     for key, part in (("top_colour", "deck"), ("leg_colour", "legs"), ("back_colour", "back")):
-        if f"colour={values['colour']}" in stated and values.get(key, values["colour"]) != values["colour"]:
+        if f"colour={values.get('colour')}" in stated and values.get(key, values["colour"]) != values["colour"]:
             plan.adjectives[part].append(_any(SHADES.get(values[key], values[key]), rng))
             stated.append(f"{key}={values[key]}")
     return Caption(_written(plan, _name(values, rng), values, rng), stated)

@@ -94,9 +94,11 @@ def _leg_styles(p: Values) -> dict[str, bool]:
 
 
 def _paint(shape: Shape, colours: Colours) -> Iterator[tuple[str, object]]:
-    """`colour` is that of the whole, which a part that is painted apart does not change."""
-    yield "colour", colours[""]
+    """`colour` is that of the whole, unless every main part is painted apart."""
     painted = np.array(NAMES)[part_colours(shape.assembly, colours)]
+    main = [name.startswith(("seat/", "top/", "leg/", "back/")) for name in shape.assembly.names]
+    if colours[""] in painted[main]:
+        yield "colour", colours[""]
     for key, prefix in (("top", ("seat/", "top/")), ("leg", "leg/"), ("back", "back/")):
         names = [name for name in shape.assembly.names if name.startswith(prefix)]
         if names:

@@ -50,7 +50,10 @@ class Glossaries:
     @classmethod
     def load(cls, path: PathLike) -> "Glossaries":
         with reading_json(path, "glossaries") as document:
-            return cls(**{field.name: dict(document[field.name]) for field in fields(cls)})
+            lists = {field.name: dict(document[field.name].items()) for field in fields(cls)}
+            if not all(isinstance(meaning, str) for terms in lists.values() for meaning in terms.values()):
+                raise ValueError("each meaning must be text.")
+            return cls(**lists)
 
     def save(self, path: PathLike) -> None:
         write_json(path, "glossaries", asdict(self))

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from shapewalk_hf.description.english import dictionary, english
 from shapewalk_hf.description.glossaries import Glossaries
-from shapewalk_hf.language.phrasebook import LONGEST_INSTRUCTION
+from shapewalk_hf.limits import LONGEST_INSTRUCTION
 from shapewalk_hf.understanding.quantities import NUMBER_WORDS, quantity_in
 from shapewalk_hf.understanding.spelling import tidied
 

@@ -18,11 +18,11 @@ from shapewalk_hf.evaluation.parts import outside_of, parts_named
 from shapewalk_hf.evaluation.processes import this_process
 from shapewalk_hf.evaluation.scoring import POINTS
 from shapewalk_hf.evaluation.statistics import Estimate, estimate
+from shapewalk_hf.evaluation.tables import EditTable, TableRow
 from shapewalk_hf.geometry.arrays import Floats, transformed
 from shapewalk_hf.geometry.neighbours import chamfer_distance
 from shapewalk_hf.models.framing import radius
 from shapewalk_hf.storage import PathLike
-from shapewalk_hf.training.tables import EditTable, TableRow
 
 METRICS = {"gd": "GD", "l_gd": "l-GD", "lab": "LAB", "to_target": "To the target", "refused": "Refused"}
 SCALE = 1000 * 0.5**2  # ChangeIt3D's factor, for shapes that fill a sphere of diameter 1.

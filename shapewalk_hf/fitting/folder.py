@@ -68,7 +68,7 @@ def mesh_files(folder: PathLike) -> list[Path]:
     paths = sorted(
         path
         for path in Path(folder).rglob("*")
-        if path.suffix.lower() in READ_SUFFIXES and not path.name.startswith(".")
+        if path.suffix.lower() in READ_SUFFIXES and not any(name[0] == "." for name in path.relative_to(folder).parts)
     )
     if not paths:
         raise ValueError(f"Cannot fit {folder}: it holds no file that ends in {', '.join(READ_SUFFIXES)}.")
@@ -157,8 +157,10 @@ def _fit_file(path: Path, options: dict[str, str | None]) -> Outcome:
 
 @cache
 def _fitter_fingerprint() -> str:
-    weights = (path.read_bytes() for path in sorted(ASSETS.glob("models/*regressor*/*.safetensors")))
-    return fingerprint(code_fingerprint("fitting"), [get_program(name).fingerprint for name in categories()], *weights)
+    weights = (path.read_bytes() for path in sorted(ASSETS.glob("models/*regressor*/*")))
+    return fingerprint(
+        code_fingerprint("fitting", "models"), [get_program(name).fingerprint for name in categories()], *weights
+    )
 
 
 def _principal_coordinates(features: Floats) -> Floats:

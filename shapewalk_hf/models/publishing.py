@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 
 from shapewalk_hf import hub
 from shapewalk_hf.cards import bundled_card, card_for_hub, plain_card
-from shapewalk_hf.models.stored import CONFIG, PIPELINE_INDEX
+from shapewalk_hf.models.stored import CONFIG, PIPELINE_INDEX, saving
 from shapewalk_hf.storage import BUNDLED, PathLike, filling
 
 OWN_FILES = ("*config.json", PIPELINE_INDEX, "*training.json", "*model*.safetensors*")
@@ -30,7 +30,7 @@ class Publishable:
         pushing = {name: options.pop(name) for name in hub.PushOptions.__annotations__ if name in options}
         repo_id = options.pop("repo_id", Path(save_directory).name)
         if options.get("is_main_process", True):
-            with filling(save_directory, last=(CONFIG, PIPELINE_INDEX)) as scratch:
+            with filling(save_directory, last=(CONFIG, PIPELINE_INDEX)) as scratch, saving(save_directory):
                 super().save_pretrained(str(scratch), **options)  # type: ignore[misc]
             if push_to_hub:
                 self.push_to_hub(repo_id, **pushing)

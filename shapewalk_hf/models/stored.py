@@ -93,3 +93,12 @@ def naming(path: Path) -> Iterator[None]:
         ) from error
     except ValueError as error:
         raise ValueError(f"Cannot load {path}: {one_line(error)}") from error
+
+
+@contextmanager
+def saving(folder: PathLike) -> Iterator[None]:
+    """Torch and safetensors each have an error of their own for a full disk."""
+    try:
+        yield
+    except (SafetensorError, RuntimeError) as error:
+        raise OSError(f"Cannot write to {folder}. Is the disk full? ({one_line(error)})") from error

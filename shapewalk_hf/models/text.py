@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
+from shapewalk_hf.errors import one_line
 from shapewalk_hf.language.clauses import passages
 from shapewalk_hf.models.base import quietly
 
@@ -37,8 +38,14 @@ class TextEncoder:
     """A BERT-like model, by Hub id or folder. Texts of like length should stand together, to save padding."""
 
     def __init__(self, name: str, device: torch.device | str = "cpu") -> None:
-        with quietly():
-            self.tokenizer, self.network = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+        try:
+            with quietly():
+                self.network, self.tokenizer = AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name)
+        except OSError as error:
+            raise OSError(
+                f"Cannot load the text model {name}. If it is on the Hub, go online once, or copy its cache here. "
+                f"{one_line(error)}"
+            ) from error
         self.network.to(device).eval()
         self._remembered: dict[tuple[str, str], Tensor] = {}
 

@@ -14,6 +14,7 @@ from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.files import trimesh_of, write_geometry
 from shapewalk_hf.geometry.sampling import sample_surface
+from shapewalk_hf.limits import MOST_POINTS
 from shapewalk_hf.programs import validity
 from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.program import Program
@@ -116,7 +117,7 @@ class Shape:
 
     def points(self, n: int, seed: int | None = None, outer: bool = False) -> Floats:
         """(n, 3) float32 points over every part; with `outer`, none that another part buries."""
-        check_whole("n", n, 1)
+        check_whole("n", n, 1, MOST_POINTS)
         assembly, rng = self.assembly, np.random.default_rng(seed)
         count = n
         while True:

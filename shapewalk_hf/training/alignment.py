@@ -16,6 +16,8 @@ from shapewalk_hf.models.vecset.configuration import VecSetConfig
 
 FOLLOWED = 16  # A token with no surface of its own moves with so many of the nearest points.
 COVER = 1.25  # New parts get tokens until none of their points is farther from one than this many times the usual.
+WITHIN_CALL, MOST_TAKEN = 0.3, 3  # It also takes the free tokens that are this near, up to so many times its need.
+PLACES_EACH = 4
 
 
 class Anchored(NamedTuple):
@@ -61,11 +63,24 @@ class Anchored(NamedTuple):
 
 
 def _taken_over(anchors: Floats, free: Bools, new_points: Floats, reach: float) -> Floats:
-    """Free tokens that are near the new points stay. The others fill the gaps, each moving as little as it can."""
-    gaps = np.linalg.norm(anchors - new_points[nearest_few(anchors, new_points, 1)[:, 0]], axis=1)
-    idle = np.flatnonzero(free & (gaps > reach / 2))
-    wanted = new_points[farthest_points(new_points, len(idle), np.delete(anchors, idle, axis=0), reach)]
-    tokens, places = linear_sum_assignment(cdist(anchors[idle], wanted, "sqeuclidean"))
+    """The nearest free tokens share out the new surface evenly, each moving as little as it can.
+
+    Where one goes is a mean over several places. So it hardly depends on the sampling, and can be learned.
+    """
+    kept = anchors[~free]
+    bare = new_points[_gaps(new_points, kept) > reach / 2]
+    needed = len(farthest_points(bare, int(free.sum()), kept, reach)) if len(bare) else 0
+    if not needed:
+        return anchors
+    gaps = _gaps(anchors[free], bare)
+    count = np.clip((gaps < WITHIN_CALL).sum(), needed, MOST_TAKEN * needed)
+    taken = np.flatnonzero(free)[gaps.argsort()[:count]]
+    wanted = bare[np.resize(farthest_points(bare, PLACES_EACH * count, close_enough=0), PLACES_EACH * count)]
+    _, places = linear_sum_assignment(cdist(anchors[taken].repeat(PLACES_EACH, axis=0), wanted, "sqeuclidean"))
     anchors = anchors.copy()
-    anchors[idle[tokens]] = wanted[places]
+    anchors[taken] = bare[nearest_few(wanted[places].reshape(count, -1, 3).mean(axis=1), bare, 1)[:, 0]]
     return anchors
+
+
+def _gaps(places: Floats, others: Floats) -> Floats:
+    return np.linalg.norm(places - others[nearest_few(places, others, 1)[:, 0]], axis=1)

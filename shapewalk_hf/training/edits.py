@@ -11,6 +11,7 @@ from torch import Tensor
 
 from shapewalk_hf.data.recipe import DEFAULT_CHAINS
 from shapewalk_hf.data.registration import NAME
+from shapewalk_hf.evaluation.tables import EditTable
 from shapewalk_hf.geometry.arrays import Ints
 from shapewalk_hf.language.clauses import clauses
 from shapewalk_hf.models.autoencoder import Autoencoder
@@ -18,7 +19,6 @@ from shapewalk_hf.models.text import BERT, passages_of, shared_encoder
 from shapewalk_hf.training.chain_data import ChainSet, load_chains
 from shapewalk_hf.training.features import shape_latents, table_latents, text_features
 from shapewalk_hf.training.loop import Batch
-from shapewalk_hf.training.tables import EditTable
 
 RULE_BASED_SHARE = 0.4  # Of the instructions drawn; the rest are any of the edit's.
 

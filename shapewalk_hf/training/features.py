@@ -8,14 +8,14 @@ from accelerate import Accelerator
 from torch import Tensor
 from tqdm.auto import tqdm
 
-from shapewalk_hf.caching import cache_folder, fingerprint
+from shapewalk_hf.caching import cache_folder, code_fingerprint, fingerprint
+from shapewalk_hf.evaluation.tables import EditTable
 from shapewalk_hf.geometry.arrays import Ints, transformed
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.storage import writing
 from shapewalk_hf.training.chain_data import ChainSet
-from shapewalk_hf.training.tables import EditTable
 
 CHAINS_A_SHARD, PAIRS_A_SHARD, TEXTS_A_SHARD = 100, 512, 1024
 
@@ -23,8 +23,9 @@ CHAINS_A_SHARD, PAIRS_A_SHARD, TEXTS_A_SHARD = 100, 512, 1024
 def cached_features(
     accelerator: Accelerator, title: str, keys: Sequence[str], compute: Callable[[int], Tensor]
 ) -> Tensor:
-    """The rows of shards 0, 1, ... joined. A shard is computed only if no file has its key."""
-    paths = [cache_folder("features") / f"{key}.npy" for key in keys]
+    """The rows of shards 0, 1, ... joined. A shard is computed only if no file has its key, from this code."""
+    code = code_fingerprint("models", "training")
+    paths = [cache_folder("features") / f"{fingerprint(key, code)}.npy" for key in keys]
     mine = range(accelerator.local_process_index, len(paths), _processes_here(accelerator))
     missing = [shard for shard in mine if not paths[shard].exists()]
     for shard in tqdm(missing, title, disable=not missing or not accelerator.is_local_main_process):

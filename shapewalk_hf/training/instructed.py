@@ -3,12 +3,12 @@
 import argparse
 from typing import Any
 
+from shapewalk_hf.evaluation.tables import EditTable, is_table
 from shapewalk_hf.models import VecSetAutoencoder
 from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.text import BERT, encoder_name
 from shapewalk_hf.training.edits import Edits, load_edits
 from shapewalk_hf.training.runs import Preset, Run
-from shapewalk_hf.training.tables import EditTable, is_table
 
 
 def add_edit_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:

@@ -20,6 +20,7 @@ from torch.utils.data import DataLoader, Dataset
 from tqdm.auto import tqdm
 
 from shapewalk_hf.geometry.arrays import Ints
+from shapewalk_hf.models.stored import saving
 from shapewalk_hf.training.optimising import Schedule, WeightAverage, optimizers_for
 
 Batch = dict[str, Tensor]
@@ -181,13 +182,15 @@ def _validation_loss(model: nn.Module, examples: Examples, schedule: Schedule, a
 
 def _save_checkpoint(accelerator: Accelerator, output_dir: Path, progress: Progress, best: dict[str, Tensor]) -> None:
     partial = output_dir / ".partial-checkpoint"
-    accelerator.save_state(str(partial))
+    with saving(output_dir):
+        accelerator.save_state(str(partial))
     accelerator.wait_for_everyone()
     if accelerator.is_main_process:
-        save_file(best, partial / "best.safetensors")
+        with saving(output_dir):
+            save_file(best, partial / "best.safetensors")
         (partial / "progress.json").write_text(json.dumps(vars(progress)))
-        previous = latest_checkpoint(output_dir)
+        earlier = list(output_dir.glob("checkpoint-*"))
         partial.rename(output_dir / f"checkpoint-{progress.step}")
-        if previous:
-            shutil.rmtree(previous)
+        for folder in earlier:
+            shutil.rmtree(folder)
     accelerator.wait_for_everyone()

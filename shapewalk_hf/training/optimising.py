@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 NARROWEST_HIDDEN = 64
+MOMENTUM, NEWTON_SCHULZ = 0.95, (3.4445, -4.7750, 2.0315)
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,33 @@ def optimizers_for(model: nn.Module, schedule: Schedule) -> list[torch.optim.Opt
     adam = torch.optim.AdamW(others, betas=schedule.betas, weight_decay=schedule.weight_decay, fused=True)
     if not matrices:
         return [adam]
-    return [adam, torch.optim.Muon(matrices, weight_decay=schedule.weight_decay, adjust_lr_fn="match_rms_adamw")]
+    return [adam, Muon(matrices, {"lr": 0.0, "weight_decay": schedule.weight_decay})]
+
+
+class Muon(torch.optim.Optimizer):
+    """Nesterov momentum, orthogonalised and scaled like AdamW's step (Jordan et al., 2024; Liu et al., 2025).
+
+    Torch's own works in bfloat16, which takes most CPUs longer than the whole rest of a training step.
+    """
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for weight in filter(lambda weight: weight.grad is not None, group["params"]):
+            momentum = self.state[weight].setdefault("momentum_buffer", torch.zeros_like(weight))
+            direction = _orthogonalised(weight.grad.lerp(momentum.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM))
+            weight.mul_(1 - group["lr"] * group["weight_decay"])
+            weight.sub_(direction, alpha=group["lr"] * 0.2 * math.sqrt(max(weight.shape)))
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    (a, b, c), matrix = NEWTON_SCHULZ, matrix / matrix.norm().clamp(min=1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
+    return matrix
 
 
 class WeightAverage:

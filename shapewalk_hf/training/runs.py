@@ -86,7 +86,7 @@ def options_parser(
 class Run:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options, self.output_dir = options, options.output_dir
-        for name in ("max_steps", "batch_size", "gradient_accumulation_steps", "num_chains"):
+        for name in ("max_steps", "batch_size", "gradient_accumulation_steps", "num_chains", "num_edits"):
             if getattr(options, name, None) is not None:
                 check_whole(name, getattr(options, name), 1)
         if not 0 <= (options.ema_decay or 0) < 1:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,16 +12,15 @@ from shapewalk_hf.caching import fingerprint
 from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
 from shapewalk_hf.models import VecSetAutoencoder
 from shapewalk_hf.models.text import shared_encoder
-from shapewalk_hf.models.vecset import anchors
-from shapewalk_hf.training import alignment
 from shapewalk_hf.training.alignment import Anchored
 from shapewalk_hf.training.chain_data import ChainSet, load_chains
-from shapewalk_hf.training.edits import Edits, Wordings, affordable, index_wordings
+from shapewalk_hf.training.edits import Edits, affordable, index_wordings
 from shapewalk_hf.training.features import cached_features, text_features
 
 STRETCHES_A_SHARD = 200
 LEAD_INS = (0, 0, 0, 1, 2, 5)  # Edits before a chosen one, so that anchors are also met as a chain leaves them.
 CHOICE_WEIGHT = 4.0  # Of an edit that adds, removes or replaces something, against one that resizes.
+NEW_PART, NEW_PART_REPEATS = 9, 4  # A part with so many parameters is the hardest to learn, so it is met more often.
 VALIDATION_SHARE = 0.02
 
 
@@ -54,16 +52,23 @@ class SetFeatures:
                 shared_encoder(text_encoder, accelerator.device),
                 load_chains(dataset, category, num_chains),
             )
-        distinct, wordings = index_wordings([affordable(chains.instructions, reading) for chains in splits], reading)
-        texts, found = text_features(accelerator, distinct, encoder, reading), []
-        for chains, said, share in zip(splits, wordings, (1, VALIDATION_SHARE), strict=True):
-            spans = self._spans(chains, share)
-            shapes = np.concatenate([np.arange(*span) for span in spans])
-            sources = np.delete(np.arange(len(shapes)), np.diff(spans).cumsum() - 1)
-            edits = np.searchsorted(chains.sources, shapes[sources])
-            latents, said = self._latents(accelerator, chains, spans), Wordings(*(column[edits] for column in said))
-            found.append(Edits(chains.category, latents, sources, sources + 1, texts, said))
-        return found[0], found[1]
+        spans = [self._spans(chains, share) for chains, share in zip(splits, (1, VALIDATION_SHARE), strict=True)]
+        sources, instructions = [], []
+        for chains, some in zip(splits, spans, strict=True):
+            shapes = np.concatenate([np.arange(*span) for span in some])
+            starts = np.delete(np.arange(len(shapes)), np.diff(some).cumsum() - 1)
+            new_part = self.aligned & (_brought(chains, shapes[starts]) >= NEW_PART)
+            sources.append(starts.repeat(np.where(new_part, NEW_PART_REPEATS, 1)))
+            edits = np.searchsorted(chains.sources, shapes[sources[-1]])
+            instructions.append(affordable([chains.instructions[edit] for edit in edits], reading))
+        latents = [self._latents(accelerator, chains, some) for chains, some in zip(splits, spans, strict=True)]
+        distinct, wordings = index_wordings(instructions, reading)
+        texts = text_features(accelerator, distinct, encoder, reading)
+        train, validation = (
+            Edits(splits[0].category, sets, starts, starts + 1, texts, said)
+            for sets, starts, said in zip(latents, sources, wordings, strict=True)
+        )
+        return train, validation
 
     def _spans(self, chains: ChainSet, share: float) -> Ints:
         """(stretches, 2): the first shape of each, and the one after its last."""
@@ -85,8 +90,7 @@ class SetFeatures:
             with accelerator.autocast():
                 return torch.cat([self._encoded(chains, vectors, rng) for vectors in shards[shard]]).half()
 
-        code = [Path(str(module.__file__)).read_bytes() for module in (alignment, anchors)]
-        made_by = fingerprint(*code, self.autoencoder.fingerprint, self.aligned, accelerator.mixed_precision)
+        made_by = fingerprint(self.autoencoder.fingerprint, self.aligned, accelerator.mixed_precision)
         keys = [
             fingerprint("sets", made_by, chains.program.fingerprint, index, *(vectors.tobytes() for vectors in shard))
             for index, shard in enumerate(shards)
@@ -108,8 +112,17 @@ class SetFeatures:
 
 
 def _chances(chains: ChainSet) -> Floats:
-    """Of each edit being chosen, by the rarest parameter that it changes."""
+    """Of each edit being chosen, by the rarest parameter that it changes, and how many it brings into being."""
     changed, program = chains.vectors[chains.sources] != chains.vectors[chains.sources + 1], chains.program
     weights = np.where(program.continuous, 1.0, CHOICE_WEIGHT) / (changed.sum(axis=0) + 1.0) ** 0.25
     chances = (changed * weights.astype(np.float32)).max(axis=1).astype(np.float64)
+    chances *= 1 + _brought(chains, chains.sources).clip(max=12) / 3
     return chances / chances.sum()
+
+
+def _brought(chains: ChainSet, sources: Ints) -> Ints:
+    """How many parameters the edit of each of these shapes brings into being."""
+    existing = chains.program.existing
+    return np.array(
+        [(existing(chains.vectors[shape + 1]) > existing(chains.vectors[shape])).sum() for shape in sources]
+    )

@@ -34,7 +34,7 @@ PRESETS = {
     ),
     "compact": Preset(
         COMPACT,
-        Schedule(steps=16_000, batch_size=32, learning_rate=2e-3, clip=1.0, validation_size=1024, ema=0.998, muon=True),
+        Schedule(steps=16_000, batch_size=32, learning_rate=2e-3, clip=1.0, validation_size=256, ema=0.998, muon=True),
         {"realistic": DEFAULT_CHAINS, "random": DEFAULT_CHAINS // 2},
     ),
     # As many steps as the paper's 200 epochs over its 316,236 edits.
@@ -45,11 +45,15 @@ PRESETS = {
     ),
 }
 STRETCHES = {"tiny": 40, "compact": 60_000, "paper": None}
-SAMPLING_STEPS = {"tiny": 4, "compact": 18, "paper": 32}
+SAMPLING: dict[str, dict[str, Any]] = {
+    "tiny": {"num_inference_steps": 4},
+    "compact": {"num_inference_steps": 18, "temperature": 0.6},
+    "paper": {"num_inference_steps": 32},
+}
 # A change shows through much noise, because many tokens share it. The instruction is learned at levels above that.
 ALIGNED_NOISE = Noise(log_mean=1.3, log_spread=1.5, drift=0.4)
 ANCHOR_EMPHASIS = 2.0  # Where a token goes matters more than any one of its other channels.
-LARGE_EDIT, LARGE_REPEATS = 1.8, 4
+LARGE_EDIT, LARGE_REPEATS = 1.8, 2
 PICTURED, PICTURE_STEPS = 3, 8
 
 
@@ -57,6 +61,8 @@ def parser() -> argparse.ArgumentParser:
     options = options_parser(__doc__, PRESETS, "outputs/diffusion")
     options.add_argument("--autoencoder", help="a set autoencoder, or an editor that holds one; by default the bundled")
     options.add_argument("--text_encoder", default=BERT, help="a BERT-like model: a Hub id or a folder")
+    options.add_argument("--from_pretrained", metavar="EDITOR", help="fine-tune it, such as shapewalk-diffusion")
+    options.add_argument("--num_edits", type=int, help="to draw from the chains and encode, instead of the preset's")
     options.add_argument(
         "--from_published", metavar="FILE", help="fine-tune 3DShape2VecSet's class-conditioned denoiser"
     )
@@ -68,32 +74,34 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = parser().parse_args(arguments)
+    start = _start(options)
     aligned = options.preset != "paper" if options.aligned is None else options.aligned
+    aligned = start.denoiser.aligned if start else aligned
     if options.from_published and (aligned or options.preset != "paper"):
         raise ValueError("The published denoiser makes whole sets. Use it with --preset paper, and without --aligned.")
-    run, autoencoder = Run(options), _autoencoder(options)
-    preset, text_encoder = run.preset(PRESETS), encoder_name(options.text_encoder)
-    train, validation = SetFeatures(autoencoder, aligned, STRETCHES[options.preset]).load(
+    run, autoencoder = Run(options), start.autoencoder if start else _autoencoder(options)
+    preset = run.preset(PRESETS)
+    config = start.denoiser.config if start else preset.config | {"text_encoder": encoder_name(options.text_encoder)}
+    train, validation = SetFeatures(autoencoder, aligned, options.num_edits or STRETCHES[options.preset]).load(
         run.accelerator,
         options.dataset,
         options.category,
         preset.amounts,
-        text_encoder,
-        preset.config.get("reading", "pooled"),
+        config["text_encoder"],
+        config.get("reading", "pooled"),
     )
-    settled: dict[str, Any] = {
-        "category": train.category,
-        "text_encoder": text_encoder,
-        "text_size": train.texts.shape[1],
-    }
-    if options.from_published:
-        denoiser = editor_from_generator(options.from_published, **settled)
+    settled: dict[str, Any] = {"category": train.category, "text_size": train.texts.shape[1]}
+    if start:
+        denoiser = start.denoiser
+        denoiser.register_to_config(**settled)
+    elif options.from_published:
+        denoiser = editor_from_generator(options.from_published, text_encoder=config["text_encoder"], **settled)
     else:
         settled |= {"token_size": autoencoder.config.token_size, "local": autoencoder.config.local}
         scales = _change_scales(train, autoencoder.config.local) if aligned else None
-        denoiser = SetDenoiser(**preset.config, **settled, change_scales=scales)
+        denoiser = SetDenoiser(**config, **settled, change_scales=scales)
         denoiser.adapt(train.texts)
-    scheduler = EDMHeunScheduler(num_inference_steps=SAMPLING_STEPS[options.preset])
+    scheduler = EDMHeunScheduler(**SAMPLING[options.preset])
     pipeline, noise = ShapeDiffusionPipeline(autoencoder, denoiser, scheduler), ALIGNED_NOISE if aligned else Noise()
     pipeline.set_progress_bar_config(disable=True)
     examples = (
@@ -107,6 +115,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         DenoisingLoss(denoiser, rooted=aligned),
         lambda: _samples(pipeline, validation),
     )
+
+
+def _start(options: argparse.Namespace) -> ShapeDiffusionPipeline | None:
+    if not options.from_pretrained:
+        return None
+    if options.autoencoder or options.from_published or options.aligned is not None or options.text_encoder != BERT:
+        raise ValueError(
+            "--from_pretrained settles the networks. Leave out --autoencoder, --text_encoder, --aligned and "
+            "--from_published."
+        )
+    return ShapeDiffusionPipeline.from_pretrained(options.from_pretrained)
 
 
 def _autoencoder(options: argparse.Namespace) -> VecSetAutoencoder:
@@ -132,7 +151,7 @@ def _change_scales(edits: Edits, local: bool) -> list[float]:
 
 
 def _favouring_large(edits: Edits, denoiser: SetDenoiser) -> Edits:
-    """A new part is the hardest thing to learn, so edits that change much are repeated."""
+    """Edits that change much are repeated."""
     sizes = [
         denoiser.sample_of(*(edits.latents[ends[some]].float() for ends in (edits.targets, edits.sources)))
         .square()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from shapewalk_hf.data.recipe import DEFAULT_CHAINS
 from shapewalk_hf.errors import run_script
+from shapewalk_hf.evaluation.tables import is_table
 from shapewalk_hf.models import LatentEditorConfig, LatentEditorModel
 from shapewalk_hf.models.latent_editor.configuration import PAPER_VARIANTS
 from shapewalk_hf.models.loading import load_autoencoder
@@ -12,7 +13,6 @@ from shapewalk_hf.training.instructed import add_edit_options, edits_for
 from shapewalk_hf.training.optimising import Schedule
 from shapewalk_hf.training.rollouts import RolloutLoss, Rollouts
 from shapewalk_hf.training.runs import Preset, Run, options_parser
-from shapewalk_hf.training.tables import is_table
 
 ROLLOUT_STEPS = 4
 # As many steps as the paper's 60 epochs over its 316,236 edits.

@@ -33,15 +33,23 @@ def loss_weight(sigma: Tensor) -> Tensor:
 
 
 class EDMHeunScheduler(SchedulerMixin, ConfigMixin):
-    """Second order, so `timesteps` has two for each step but the last. `estimate` is of the clean sample, so far."""
+    """Second order, so `timesteps` has two for each step but the last. `estimate` is of the clean sample, so far.
+
+    A `temperature` under 1 starts from less noise, which gives cleaner and less varied samples.
+    """
 
     order = 2
 
     @register_to_config
     def __init__(
-        self, sigma_min: float = 0.002, sigma_max: float = 80.0, rho: float = 7.0, num_inference_steps: int = 32
+        self,
+        sigma_min: float = 0.002,
+        sigma_max: float = 80.0,
+        rho: float = 7.0,
+        num_inference_steps: int = 32,
+        temperature: float = 1.0,
     ) -> None:
-        self.init_noise_sigma = sigma_max
+        self.init_noise_sigma = temperature * sigma_max
         self.set_timesteps(num_inference_steps)
 
     def set_timesteps(self, num_inference_steps: int, device: torch.device | str | None = None) -> None:
