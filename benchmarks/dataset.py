@@ -1,61 +1,41 @@
-"""Time and memory of the dataset: building it, the first row of a stream, and a long stream."""
+"""`load_dataset`: the first row, building and reopening, and streams of points."""
 
-import argparse
-import subprocess
-import sys
 import tempfile
 import time
+from functools import partial
+from itertools import islice
+from pathlib import Path
 
-import psutil
+import datasets
+from torch.utils.data import DataLoader
 
-IMPORTS = "import shapewalk_hf, datasets; datasets.disable_progress_bars()"
+from benchmarks.inputs import FIRST_SEED
+from benchmarks.timing import header, process_seconds, row, seconds
+from shapewalk_hf import collate
 
-
-def watched(code: str) -> tuple[float, list[float]]:
-    """The seconds that a new Python process takes, and its megabytes over time, its children's included."""
-    start, process, memory = time.perf_counter(), psutil.Popen([sys.executable, "-c", f"{IMPORTS}; {code}"]), []
-    while process.poll() is None:
-        try:
-            memory.append(
-                sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]) / 1e6
-            )
-            process.wait(0.5)
-        except (psutil.TimeoutExpired, psutil.NoSuchProcess):
-            continue
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, code)
-    return time.perf_counter() - start, memory
+load = partial(datasets.load_dataset, "shapewalk", seed=FIRST_SEED)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["build", "first-row", "long-stream"])
-    parser.add_argument("--category", default="chair")
-    parser.add_argument("--cache_dir", help="for `build`: keep the result in this new folder")
-    options = parser.parse_args()
-
-    def load(config: str, more: str) -> str:
-        return f"datasets.load_dataset('shapewalk', {config!r}, category={options.category!r}, {more})"
-
-    watched(f"next(iter({load('realistic', 'streaming=True')}['train']))")  # Compiles the kernels.
-    if options.what == "build":
-        with tempfile.TemporaryDirectory() as scratch:
-            seconds, memory = watched(load("realistic", f"num_proc=2, cache_dir={options.cache_dir or scratch!r}"))
-        print(f"Built in {seconds:.0f} s, with at most {max(memory):.0f} MB over all processes.")
-    elif options.what == "first-row":
-        for config in ("realistic", "random"):
-            seconds, _ = watched(f"next(iter({load(config, 'streaming=True')}['train']))")
-            print(f"{config}: a new process has its first row and exits in {seconds:.1f} s.")
-    else:
-        splits = load("realistic", "streaming=True, num_chains=260_000")
-        seconds, memory = watched(
-            f"print(sum(1 for split in {splits}.values() for row in split.with_format('arrow')), 'chains')"
-        )
-        tenths = [
-            f"{max(memory[index * len(memory) // 10 : (index + 1) * len(memory) // 10]):.0f}" for index in range(10)
-        ]
-        print(f"Streamed in {seconds:.0f} s. Peak MB in each tenth: {', '.join(tenths)}.")
+def shapes_a_second(config: str, points: int) -> float:
+    stream = load(config, split="train", streaming=True, num_points=points).with_format("torch")
+    batches = iter(DataLoader(stream, batch_size=4, num_workers=2, collate_fn=collate))
+    list(islice(batches, 4))
+    start, count = time.perf_counter(), sum(int(batch["shape_mask"].sum()) for batch in islice(batches, 80))
+    return count / (time.perf_counter() - start)
 
 
-if __name__ == "__main__":
-    main()
+def main(mesh: Path | None) -> None:
+    datasets.disable_progress_bars()
+    header("", "realistic", "random")
+    configs = ("realistic", "random")
+    first = (
+        "import shapewalk_hf, datasets; next(iter(datasets.load_dataset('shapewalk', {!r}, streaming=True)['test']))"
+    )
+    for points in (256, 4096):
+        title = f"Shapes a second with {points:,} points, in the torch format, through a DataLoader with two workers"
+        row(title, *(shapes_a_second(config, points) for config in configs))
+    row("A new process streams one row, s", *(process_seconds("-c", first.format(config)) for config in configs))
+    with tempfile.TemporaryDirectory() as scratch:
+        build = partial(load, num_chains=500, cache_dir=scratch)
+        for title in ("Building 500 chains in one process, s", "Opening them again, s"):
+            row(title, *(seconds(build, config) for config in configs))

@@ -1,29 +1,23 @@
 """Times the diffusion editor and its mesher, and measures its autoencoder on chairs that it has not seen."""
 
-import time
-from collections.abc import Callable
-from functools import partial
 from itertools import islice
-from typing import Any, cast
+from pathlib import Path
+from typing import cast
 
 import numpy as np
 from datasets import load_dataset
+from torch import Tensor
 
+from benchmarks.timing import seconds
 from shapewalk_hf import Shape, ShapeEditor
 from shapewalk_hf.editing.diffusion import DiffusionShapeEditor
 from shapewalk_hf.fitting.fit import surface_score
 from shapewalk_hf.geometry.files import Surface
 
-CHAIRS, TIMED = 100, 8
+CHAIRS, TIMED = 100, 5
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
-
-
-def main() -> None:
+def main(mesh: Path | None) -> None:
     editor = cast(DiffusionShapeEditor, ShapeEditor.from_pretrained("shapewalk-diffusion"))
     chains = islice(load_dataset("shapewalk", "realistic", split="test", streaming=True, seed=7), CHAIRS)
     chairs = [Shape.from_vector("chair", chain["params"][len(chain["params"]) // 2]) for chain in chains]
@@ -34,24 +28,17 @@ def main() -> None:
     ]
     print(f"Reconstruction F-score: median {np.median(scores):.3f}, tenth percentile {np.quantile(scores, 0.1):.3f}")
 
-    def edit(source: Any) -> Any:
-        return editor.edit(source, "raise the seat").mesh
+    times = [seconds(lambda solid: editor.edit(solid, "raise the seat").mesh, solid) for solid in solids[:17]][1:]
+    print(f"A mesh in, one edit, a mesh out: median {np.median(times):.2f} s, longest {max(times):.2f} s")
 
-    edit(solids[-1])
-    seconds = [timed(partial(edit, solid))[0] for solid in solids[: 2 * TIMED]]
-    print(f"A mesh in, one edit, a mesh out: median {np.median(seconds):.2f} s, longest {max(seconds):.2f} s")
+    meshes: list[Surface] = []
 
-    ratios, same = [], 0
-    for chair in chairs[:TIMED]:
-        mesher = partial(editor.model.autoencoder.surfaces_of, editor.edit(chair, "raise the seat").latent[None])
-        (quick, (ours,)), (slow, (dense,)) = timed(mesher), timed(partial(mesher, dense=True))
-        ratios.append(slow / quick)
-        same += np.array_equal(ours.faces, dense.faces)
-        print(f"Meshing: {quick:.2f} s, dense {slow:.2f} s; {len(ours.faces):,} and {len(dense.faces):,} triangles")
-    print(
-        f"Coarse to fine is {np.median(ratios):.1f} times as fast, with the very same triangles for {same} of {TIMED}"
-    )
+    def mesher(latent: Tensor, dense: bool) -> None:
+        meshes.extend(editor.model.autoencoder.surfaces_of(latent[None], dense=dense))
 
-
-if __name__ == "__main__":
-    main()
+    latents = [editor.edit(chair, "raise the seat").latent for chair in chairs[:TIMED]]
+    quick, slow = np.median([[seconds(mesher, latent, dense) for dense in (False, True)] for latent in latents], axis=0)
+    pairs = zip(meshes[::2], meshes[1::2], strict=True)
+    same = sum(np.array_equal(ours.faces, dense.faces) for ours, dense in pairs)  # type: ignore[arg-type]
+    print(f"Meshing: {quick:.2f} s, and {slow:.2f} s on the dense grid: {slow / quick:.1f} times as fast")
+    print(f"The very same triangles for {same} of {TIMED}")

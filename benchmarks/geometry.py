@@ -1,60 +1,102 @@
-"""The two hottest calls beside their fastest peers, on one core in one run."""
+"""The kernels beside their fastest peers, on one core."""
 
-import os
-
-os.environ["OMP_NUM_THREADS"] = "1"  # Before pykdtree loads.
-
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
+import igl
 import numpy as np
+import psutil
+import torch
 from pykdtree.kdtree import KDTree
+from threadpoolctl import threadpool_limits
 from trimesh import Trimesh
+from trimesh.ray.ray_pyembree import RayMeshIntersector
 
+from benchmarks.inputs import shapes
+from benchmarks.timing import header, median_seconds, row
 from shapewalk_hf import Shape, chamfer_distance
-from shapewalk_hf.programs.registry import categories
+from shapewalk_hf.data.sampled_columns import occupancy_samples
+from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.models.chamfer import nearest_squared
+
+Call = Callable[..., object]
+CASES = 25
 
 
-def median_ms(call: Callable[..., object], cases: Sequence[tuple[Any, ...]]) -> float:
-    times = []
-    for case in cases:
-        start = time.perf_counter()
-        call(*case)
-        times.append(time.perf_counter() - start)
-    return 1e3 * float(np.median(times))
+def compare(title: str, count: int, cases: Sequence[tuple[Any, ...]], ours: Call, peers: Mapping[str, Call]) -> None:
+    times = {name: 1e3 * median_seconds(call, cases) for name, call in {"": ours, **peers}.items()}
+    fastest = min(peers, key=times.__getitem__)
+    row(title, f"{count:,}", times[""], fastest, times[fastest], f"{times[fastest] / times['']:.1f}x")
 
 
-def report(title: str, ours: float, peer: float) -> None:
-    print(f"| {title} | {ours:.2f} | {peer:.2f} | {peer / ours:.1f}x |")
-
-
-def compare(category: str, count: int) -> None:
-    shapes = [Shape.random(category, seed=seed) for seed in range(60)]
-    report(
-        f"Build and sample a {category}, {count} points (trimesh, sampling alone)",
-        median_ms(
-            lambda vector: Shape.from_vector(category, vector).points(count, 0),
-            [(shape.to_vector(),) for shape in shapes],
-        ),
-        median_ms(
-            lambda v, f: Trimesh(v, f, process=False).sample(count),
-            [(shape.assembly.vertices, shape.assembly.faces) for shape in shapes],
-        ),
+def sampling(category: str, count: int) -> None:
+    compare(
+        f"Build and sample a {category}",
+        count,
+        [(shape.to_vector(), shape.assembly) for shape in shapes(category, CASES)],
+        lambda vector, _: Shape.from_vector(category, vector).points(count, 0),
+        {"trimesh, sampling alone": lambda _, built: Trimesh(built.vertices, built.faces, process=False).sample(count)},
     )
-    clouds = [shape.points(count, seed=0) for shape in shapes]
-    alike = [(cloud, shape.points(count, seed=1)) for cloud, shape in zip(clouds, shapes, strict=True)]
+
+
+def chamfer(count: int) -> None:
+    chairs = shapes("chair", CASES)
+    clouds = [chair.points(count, seed=0) for chair in chairs]
+    alike = [(cloud, chair.points(count, seed=1)) for cloud, chair in zip(clouds, chairs, strict=True)]
     for kind, pairs in (("alike", alike), ("unrelated", list(pairwise(clouds)))):
-        peer = median_ms(lambda a, b: (KDTree(a).query(b), KDTree(b).query(a)), pairs)
-        report(
-            f"Chamfer distance, {kind} {category}s, {count} points (pykdtree)", median_ms(chamfer_distance, pairs), peer
-        )
+        peers = {"pykdtree": lambda a, b: (KDTree(a).query(b), KDTree(b).query(a))}
+        compare(f"Chamfer distance, {kind}", count, pairs, chamfer_distance, peers)
 
 
-if __name__ == "__main__":
-    print("| Call (peer) | Ours, ms | Peer, ms | Ratio |\n| --- | --- | --- | --- |")
-    for name in categories():
-        compare(name, 4096)
-    for size in (256, 65_536):
-        compare("chair", size)
+def chamfer_with_gradients(count: int) -> None:
+    def all_pairs(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+        distances = torch.cdist(a, b)
+        return torch.cat([distances.min(dim=2).values, distances.min(dim=1).values], dim=1).square()
+
+    def backward(squared: Callable[..., torch.Tensor]) -> Call:
+        return lambda a, b: squared(a.clone().requires_grad_(), b).mean().backward()
+
+    pairs = list(pairwise(torch.from_numpy(chair.points(count, seed=0))[None] for chair in shapes("chair", 10)))
+    compare("Chamfer distance with gradients", count, pairs, backward(nearest_squared), {"cdist": backward(all_pairs)})
+
+
+def inside(count: int) -> None:
+    """Each shape is new to each contestant, as in training. The peers get it already fused into one solid."""
+
+    def embree(shape: Shape, solid: Trimesh, points: Floats) -> object:
+        return RayMeshIntersector(Trimesh(solid.vertices, solid.faces, process=False)).contains_points(points)
+
+    rng = np.random.default_rng(0)
+    compare(
+        "Inside tests",
+        count,
+        [
+            (chair, chair.mesh(union=True), occupancy_samples(chair.assembly, count, rng)[0].astype(np.float64))
+            for chair in shapes("chair", 9)
+        ],
+        lambda shape, _, points: shape.assembly.buried(points, np.full(count, -1)),
+        {
+            "libigl": lambda _, solid, points: igl.fast_winding_number(solid.vertices, solid.faces, points),
+            "Embree": embree,
+        },
+    )
+
+
+def main(mesh: Path | None) -> None:
+    header("Call", "Points", "Ours, ms", "Fastest peer", "Its ms", "Ratio")
+    process = psutil.Process()
+    cores = process.cpu_affinity() if hasattr(process, "cpu_affinity") else None
+    if cores:  # libigl and Embree have threads of their own.
+        process.cpu_affinity(cores[:1])
+    with threadpool_limits(1):
+        for count in (256, 4096, 65_536):
+            sampling("chair", count)
+        for category in ("table", "vase"):
+            sampling(category, 4096)
+        for measure, largest in ((chamfer, 65_536), (chamfer_with_gradients, 8192), (inside, 65_536)):
+            for count in (256, 4096, largest):
+                measure(count)
+    if cores:
+        process.cpu_affinity(cores)
