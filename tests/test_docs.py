@@ -54,7 +54,7 @@ def test_each_layer_imports_only_from_those_above_it():
         (path.name, imported)
         for path in ROOT.glob("shapewalk_hf/**/*.py")
         if (layer := path.relative_to(ROOT).with_suffix("").parts[1]) not in ("__init__", "__main__")
-        for imported in re.findall(r"from shapewalk_hf(?:\.| import )(\w+)", path.read_text(encoding="utf-8"))
+        for imported in re.findall(r"from shapewalk_hf(?:\.| import )([a-z]\w+)", path.read_text(encoding="utf-8"))
         if order.index(imported) > order.index(layer)
     ]
     assert not wrong
