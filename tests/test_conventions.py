@@ -100,6 +100,13 @@ def test_chains_of_any_length_are_collated_with_masks(form):
     assert batch["instructions"][2][0][0] == rows[2]["instructions"][0][0]
 
 
+def test_a_chains_clouds_are_one_array_with_the_same_numbers_in_each_format():
+    rows = load_dataset("shapewalk", "random", split="train", streaming=True, num_points=32)
+    plain, tensors = (next(iter(rows.with_format(form))) for form in (None, "torch"))
+    assert rows.features["points"].shape == (None, 32, 3) and tensors["points"].tolist() == plain["points"]
+    assert collate([tensors])["edits"] == [plain["edits"]]
+
+
 def test_edits_are_collated():
     rows = load_dataset("shapewalk", "random", split="train", streaming=True, unit="edit", num_points=32)
     batch = next(iter(DataLoader(rows.with_format("torch"), batch_size=3, collate_fn=collate)))

@@ -1,3 +1,6 @@
+import atexit
+import gc
+
 import typer
 
 from shapewalk_hf.cli.convert import convert
@@ -22,4 +25,7 @@ for command in (generate, create, fit, edit, vary, diff, show, evaluate, score, 
 
 
 def main() -> None:
+    # torch and transformers make a million objects, and sweeping them while importing and at exit takes seconds.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     run_script(app)

@@ -21,7 +21,7 @@ def collate(rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     for name in rows[0]:
         values = [row[name] for row in rows]
         if name in RAGGED_COLUMNS or not _numeric(values[0]):
-            batch[name] = values
+            batch[name] = _plain(values)
             continue
         tensors = [value if isinstance(value, torch.Tensor) else torch.tensor(value) for value in values]
         if chains and name in SHAPE_COLUMNS + EDIT_COLUMNS:
@@ -32,6 +32,15 @@ def collate(rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         else:
             batch[name] = torch.stack(tensors)
     return batch
+
+
+def _plain(value: Any) -> Any:
+    """Without tensors: a worker would send each, however small, through shared memory of its own."""
+    if isinstance(value, dict):
+        return {name: _plain(entry) for name, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return value.tolist() if hasattr(value, "is_floating_point") else value
 
 
 def _numeric(value: Any) -> bool:

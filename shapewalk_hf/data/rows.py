@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from datasets import Array2D, ClassLabel, Features, List, Mesh, Value
+from datasets import Array2D, Array3D, ClassLabel, Features, List, Mesh, Value
 
 from shapewalk_hf.data.chains import Row
 from shapewalk_hf.data.sampled_columns import ChainPoints, occupancy_samples
+from shapewalk_hf.data.walk import built
 from shapewalk_hf.errors import check_whole, unknown
 from shapewalk_hf.geometry.files import trimesh_of
 from shapewalk_hf.programs.registry import get_program
@@ -54,7 +55,7 @@ class Layout:
     def features(self) -> Features:
         of_shape, of_edit = self._shape_features, self._edit_features
         if self.unit == "chain":
-            own = {name: List(feature) for name, feature in (of_shape | of_edit).items()}
+            own = {name: _several(feature) for name, feature in (of_shape | of_edit).items()}
         else:
             own = {"step": Value("int32")}
             own |= {
@@ -115,7 +116,7 @@ class Layout:
         if not (self.num_points or self.num_occupancy or self.meshes):
             return {}
         program, number, columns = get_program(self.category), chain["chain_id"], dict[str, Any]()
-        shapes = [program.build(vector) for vector in chain["params"]]
+        shapes = [built(program, vector) for vector in chain["params"]]
         if self.num_points:
             sampled = ChainPoints(shapes, self.num_points, np.random.default_rng([number, 0]))
             columns["points"] = sampled.points
@@ -135,6 +136,11 @@ class Layout:
                 {"bytes": content, "path": f"{number}_{index}.ply"} for index, content in enumerate(files)
             ]
         return columns
+
+
+def _several(feature: Any) -> Any:
+    """`datasets` formats an array at once, but a list of arrays point by point, hundreds of times as slowly."""
+    return Array3D((None, *feature.shape), feature.dtype) if isinstance(feature, Array2D) else List(feature)
 
 
 def arrow_column(values: Any, kind: pa.DataType) -> pa.Array:
