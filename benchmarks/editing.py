@@ -10,10 +10,16 @@ from benchmarks.inputs import armchair, chair_file, shapes
 from benchmarks.timing import header, median_seconds, row, seconds
 from shapewalk_hf import Fit, ShapeEditor, ShapeScaffolder, create, fit
 from shapewalk_hf.documents.formats import document_of
+from shapewalk_hf.transfer import rigging
 
 RESHAPING = ["make the legs thicker", "the seat is too narrow", "lean the back further", "make it 10% taller"]
 RESTRUCTURING = ["take off the armrests", "brace the legs with stretchers", "six slats", "turn it into a stool"]
 DESCRIPTIONS = ["a tall round table", "a green armchair with a low back", "square desk, two drawers", "a small stool"]
+
+
+def file_to_file(editor: ShapeEditor, path: Path, text: str, out: Path) -> None:
+    rigging._fits.clear()  # As for a file that it has not met.
+    editor.edit(path, text).save(out)
 
 
 def calls(path: Path, out: Path) -> None:
@@ -23,7 +29,7 @@ def calls(path: Path, out: Path) -> None:
         row(f"`fit` a generated {category}", seconds(fit, *first), median_seconds(fit, rest))
     for name in ("shapewalk-program", "shapewalk-mlp", "shapewalk-diffusion"):
         editor, texts = ShapeEditor.from_pretrained(name), ["raise the seat", "widen the seat", "lower the seat"] * 2
-        times = [seconds(lambda text, editor=editor: editor.edit(path, text).save(out), text) for text in texts]
+        times = [seconds(file_to_file, editor, path, text, out) for text in texts]
         row(f"`{name}`, file to file", times[0], float(np.median(times[1:])))
     for name, maker in (("create", create), ("shapewalk-scaffolder", ShapeScaffolder.from_pretrained().create)):
         times = [seconds(lambda text, maker=maker: maker(text).save(out), text) for text in DESCRIPTIONS]

@@ -24,7 +24,9 @@ def visit(page: Page, chair: Path) -> None:
     def answered(act: Callable[[], None]) -> float:
         before, start = log.input_value(), time.perf_counter()
         act()
-        while log.input_value() == before and time.perf_counter() - start < PATIENCE / 1000:
+        while log.input_value() == before:
+            if time.perf_counter() - start > PATIENCE / 1000:
+                raise TimeoutError("The studio did not answer.")
             page.wait_for_timeout(20)
         return time.perf_counter() - start
 

@@ -1,4 +1,4 @@
-"""Loads realistic chains, edits a chair from words with both editors, and draws it all.
+"""Loads realistic chains, edits a chair from words with two editors, and draws it all.
 
 Usage: python examples/demo.py PICTURE.png
 """

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -39,15 +39,15 @@ def writing(path: PathLike) -> Iterator[Path]:
 
 
 @contextmanager
-def filling(folder: PathLike, last: Container[str] = ()) -> Iterator[Path]:
+def filling(folder: PathLike, last: Collection[str] = ()) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` once all are whole. Those that mark it as whole go `last`."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
         yield Path(scratch)
         files = [path.relative_to(scratch) for path in Path(scratch).rglob("*") if path.is_file()]
-        for file in filter(lambda file: str(file) in last, files):
-            (folder / file).unlink(missing_ok=True)  # Or a mix of old and new files could pass for whole.
+        for marker in last:
+            (folder / marker).unlink(missing_ok=True)  # Or a mix of old and new files could pass for whole.
         for file in sorted(files, key=lambda file: str(file) in last):
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (scratch / file).replace(folder / file)

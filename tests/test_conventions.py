@@ -117,3 +117,18 @@ def test_shapes_fits_results_and_chains_draw_themselves(editor):
     row = next(iter(load_dataset("shapewalk", "random", split="train", streaming=True).with_format("torch")))
     for thing in (CHAIR, fit(CHAIR), editor.edit(CHAIR, "add arms"), Chain.from_row(row)):
         assert np.asarray(Image.open(io.BytesIO(thing._repr_png_()))).std() > 10
+
+
+def test_a_model_saved_over_a_pipeline_is_what_opens(latent_editor, tmp_path):
+    ShapeEditor.from_pretrained("shapewalk-diffusion").save_pretrained(tmp_path)
+    latent_editor.save_pretrained(tmp_path)
+    assert type(ShapeEditor.from_pretrained(tmp_path)) is type(latent_editor)
+
+
+@pytest.mark.parametrize("name", ["chair.json", "chair.glb"])
+def test_the_input_is_kept_through_a_change_of_editor(name, editor, latent_editor, tmp_path):
+    CHAIR.save(path := tmp_path / name)
+    first = editor.edit(path, "raise the seat")
+    for result in (first, first.cleaned(), latent_editor.edit(first, [])):
+        with pytest.raises(ValueError, match="that is the input"):
+            result.save(path)

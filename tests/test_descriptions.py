@@ -11,7 +11,7 @@ from shapewalk_hf import Glossaries, Shape, create, text_graph
 from shapewalk_hf.cli.main import app
 from shapewalk_hf.data.captions import Captions, coloured_shape
 from shapewalk_hf.description import english
-from shapewalk_hf.description.colours import face_colours
+from shapewalk_hf.description.colours import PALETTE, face_colours
 from shapewalk_hf.evaluation.attributes import COARSE, measured
 from shapewalk_hf.evaluation.creation import evaluate_creation, read_cases
 from shapewalk_hf.geometry.files import Surface
@@ -36,6 +36,9 @@ def test_the_supplements_example():
         ("the desk doesn't have drawers and is not very tall", "desk (not tall); no drawer"),
         ("red high-back armless chair", "chair (red); back (high); no arm"),
         ("a chair with arms. the armrests are padded", "chair; arm (padded)"),
+        ("a square table, 80 cm on each side", "table (square, 80 cm)"),
+        ("a chair with a seat 30cm off the floor", "chair; seat (30 cm high)"),
+        ("a chair to go with my round blue table", "chair"),
         ("a table 120cm wide", "table (120 cm wide)"),
     ],
 )
@@ -147,3 +150,9 @@ def test_the_command_writes_the_shape_and_says_what_it_could_not_use(tmp_path):
     assert Shape.load(tmp_path / "table.json").params["leg_count"] == 3
     width, height, depth = trimesh.load_scene(tmp_path / "table.glb").extents
     assert width == pytest.approx(depth, abs=0.01) and height < 0.5
+
+
+def test_a_ply_keeps_the_colours(tmp_path):
+    create("a blue table with red legs").save(tmp_path / "table.ply")
+    colours = np.unique(trimesh.load(tmp_path / "table.ply").visual.vertex_colors[:, :3], axis=0)
+    assert np.allclose(colours, [PALETTE["blue"], PALETTE["red"]], atol=4)

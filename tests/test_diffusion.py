@@ -240,3 +240,8 @@ def test_fine_tuning_starts_from_the_given_editor(pipe, tmp_path):
     train_diffusion.main([*options, "--max_steps=2", "--num_edits=8", "--learning_rate=1e-3"])
     before, after = (each.denoiser.proj_out.weight for each in (pipe, type(pipe).from_pretrained(tmp_path)))
     assert 0 < (after - before).abs().max() < 0.01 < before.abs().max()
+
+
+def test_the_scheduler_adds_the_noise_of_a_timestep():
+    scheduler, clean = EDMHeunScheduler(), torch.ones(1, 2, 3)
+    assert torch.allclose(scheduler.add_noise(clean, clean, scheduler.timesteps[:1]), 81 * clean)

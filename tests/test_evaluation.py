@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from shapewalk_hf import evaluate
+from shapewalk_hf import ShapeEditor, evaluate
 from shapewalk_hf.cli.evaluate import evaluate as command
 from shapewalk_hf.evaluation import markdown
 from shapewalk_hf.evaluation.chains import EDITS, chains_hash, frozen_chains
@@ -130,3 +130,13 @@ def test_the_bundled_classifier_tells_source_from_target():
     found = evaluate_classifier(num_chains=10)
     assert found.accuracy["realistic"] > 0.9 and found.accuracy["random"] > 0.75
     assert sum(entry["edits"] for entry in found.parameters.values()) == found.edits["random"] == 100
+
+
+def test_a_saved_pipeline_is_evaluated_without_rows_for_wordings_that_it_never_meets(tmp_path):
+    editor = ShapeEditor.from_pretrained("shapewalk-diffusion")
+    editor.model.scheduler.register_to_config(num_inference_steps=1)
+    editor.save_pretrained(tmp_path / "mine")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(editor), "decode", lambda self, latent: latent[:, :3].numpy())  # Meshing is slow.
+        rows = evaluate(tmp_path / "mine", num_chains=2).rows
+    assert [row.condition for row in rows if row.editor == "mine"] == ["", "another chain's words"]

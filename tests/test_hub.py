@@ -101,6 +101,7 @@ def test_models_come_back_by_revision_token_and_cache_and_offline(published, hub
     run(
         f"""
         import torch
+        from huggingface_hub import HfApi
         from transformers import AutoModel, pipeline
         from shapewalk_hf import Shape, ShapeEditor
 
@@ -122,6 +123,7 @@ def test_models_come_back_by_revision_token_and_cache_and_offline(published, hub
         with pytest.raises(OSError, match="org/unsent"):
             ours.push_to_hub("org/unsent", token="hf_wrong")
         ours.push_to_hub("org/open", private=False, token="{TOKEN}")
+        HfApi(token="{TOKEN}").upload_file(path_or_fileobj=b"1", path_in_repo="other/config.json", repo_id="org/open")
         ours.model.modulated.last.bias.data += 1
         ours.push_to_hub("org/open", revision="next", token="{TOKEN}")
         old, new = (ShapeEditor.from_pretrained("org/open", revision=name).model for name in ("main", "next"))
@@ -131,6 +133,7 @@ def test_models_come_back_by_revision_token_and_cache_and_offline(published, hub
     )
     opened = hub.repositories["models", "org/open"]
     assert not opened.private and ("models", "org/unsent") not in hub.repositories
+    assert "other/config.json" in opened.commits[opened.branches["next"]]
     # Changed weights do not keep the card, and the figures, of the old ones.
     assert b"## Results" in opened.files["README.md"]
     assert b"## Results" not in opened.commits[opened.branches["next"]]["README.md"]

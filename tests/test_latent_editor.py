@@ -55,6 +55,13 @@ def test_what_is_nothing_like_a_chair_is_refused(latent_editor):
         latent_editor.edit(trimesh.creation.torus(1, 0.1), "raise the seat")
 
 
+def test_a_mesh_of_another_category_is_refused_unless_the_user_says_what_it_is(latent_editor):
+    table = Shape.default("table").replace(top_width=1.5).mesh()
+    with pytest.raises(ValueError, match="Cannot edit a table"):
+        latent_editor.edit(table, "raise the seat")
+    assert latent_editor.edit(table, "raise the seat", category="chair").steps[0].applied
+
+
 def test_results_are_saved_as_points_or_as_a_mesh(latent_editor, tmp_path):
     result = latent_editor.edit(CHAIR, [])
     for name in ("out.ply", "out.npy", "out.glb"):

@@ -82,3 +82,8 @@ def test_any_shape_loads_equal_and_an_edit_and_its_inverse_cancel(category, tmp_
         assert Shape.load(tmp_path / "shape.json") == shape
         back = shape.replace(**other.existing_params).replace(**shape.existing_params)
         assert back == shape and np.array_equal(back.assembly.vertices, shape.assembly.vertices)
+
+
+def test_an_export_is_not_taken_for_another_category(folder):
+    with pytest.raises(ValueError, match="it has no tables"):
+        load_exported(str(folder / "dataset"), "table")

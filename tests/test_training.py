@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,6 +19,7 @@ from shapewalk_hf.training import train_editor
 from shapewalk_hf.training.features import cached_features
 from shapewalk_hf.training.loop import StepBatches, latest_checkpoint, train
 from shapewalk_hf.training.optimising import Muon, Schedule
+from shapewalk_hf.training.runs import command_line
 
 SCHEDULE = Schedule(steps=60, batch_size=8, learning_rate=0.05, checks=6)
 
@@ -108,7 +110,11 @@ def test_a_script_learns_and_does_not_overwrite_its_run(model, launch, tiny_bert
     history = json.loads((tmp_path / "training.json").read_text())["history"]
     assert history[-1][1] < history[0][1]
     assert AutoModel.from_pretrained(tmp_path).config.model_type.endswith(model)
-    assert "holds an earlier run" in launch(*arguments).stderr
+    script = import_module(f"shapewalk_hf.training.train_{model}").main
+    with pytest.raises(ValueError, match="holds an earlier run"):
+        script(list(map(str, arguments[1:])))
+    with pytest.raises(ValueError, match="Cannot resume with --seed 1"):
+        script([*map(str, arguments[1:]), "--seed=1", "--resume_from_checkpoint"])
 
 
 def test_two_processes_train_an_editor_that_opens_and_edits(launch, tiny_bert, tmp_path):
@@ -198,3 +204,11 @@ def test_muon_steps_as_torchs_does(size):
         for optimizer in optimizers:
             optimizer.step()
     assert (ours - theirs).norm() < 0.05 * theirs.norm()
+
+
+def test_a_card_gets_no_local_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "client/edits").mkdir(parents=True)
+    words = ["--dataset", "client/edits", "--output_dir=/home/me/run", "--text_encoder", "org/bert"]
+    monkeypatch.setattr("sys.argv", ["/opt/train.py", *words])
+    assert command_line().endswith("training/train.py --dataset edits --output_dir=run --text_encoder org/bert")

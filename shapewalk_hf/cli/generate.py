@@ -1,4 +1,3 @@
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -52,7 +51,9 @@ def generator(write: Writer) -> Callable[..., None]:
 
 
 def _write_here(export: "Export", processes: int | None) -> dict[str, int]:
-    processes = processes or (os.cpu_count() if export.recipe.num_chains > 1000 else None) or 1
+    from shapewalk_hf.data.recipe import processes_for
+
+    processes = processes or processes_for(export.recipe.num_chains) or 1
     with progress_bar() as bar:
         task = bar.add_task("Writing shards", total=len(export.shards))
         return export.run(processes, lambda shard: bar.advance(task))

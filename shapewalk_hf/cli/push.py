@@ -1,4 +1,3 @@
-import os
 import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -72,10 +71,11 @@ def _exported(recipe: "Recipe") -> Path:
     """It stays in the cache until it is pushed, so that a failed upload does not cost it."""
     from shapewalk_hf.caching import cache_folder
     from shapewalk_hf.data.export import Export
+    from shapewalk_hf.data.recipe import processes_for
 
     if not (folder := cache_folder("exports") / recipe.fingerprint).exists():
         export = Export(folder, recipe, CHAINS_A_FILE)
         with progress_bar() as bar:
             task = bar.add_task(f"Writing {recipe.config}", total=len(export.shards))
-            export.run((os.cpu_count() or 1) if recipe.num_chains > 1000 else 1, lambda shard: bar.advance(task))
+            export.run(processes_for(recipe.num_chains) or 1, lambda shard: bar.advance(task))
     return folder

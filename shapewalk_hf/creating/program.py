@@ -19,7 +19,7 @@ from shapewalk_hf.geometry.render import png
 from shapewalk_hf.storage import PathLike
 
 if TYPE_CHECKING:
-    from trimesh import Scene
+    from trimesh import Scene, Trimesh
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +42,13 @@ class Creation(Fit):
         return coloured_scene(self.shape.assembly, self.colours)
 
     @property
+    def mesh(self) -> "Trimesh":
+        """`scene` in one piece."""
+        return self.scene.to_mesh()
+
+    @property
     def surface(self) -> Surface:
-        return Surface(self.shape.assembly.vertices, self.shape.assembly.faces)
+        return self.shape.assembly.surface
 
     @property
     def face_colours(self) -> Floats:

@@ -73,6 +73,8 @@ class Chains:
         split, program = split_of_chain(chain_id), self.program
         rng = np.random.default_rng([self.seed, chain_id, CONFIGS.index(self.config)])
         if self.config == "realistic":
+            if split not in self._realistic:
+                raise ValueError(f"Chain {chain_id} is in the {split} split, which has fewer than two anchors.")
             chain = self._realistic[split].draw(rng)
             vectors, origin = (
                 chain.vectors,

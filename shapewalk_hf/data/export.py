@@ -111,6 +111,8 @@ def load_exported(name: str, category: str = "chair", configs: Sequence[str] = C
         layouts = (
             manifest["parameters"] if manifest["config"] == CAPTIONS else {manifest["category"]: manifest["parameters"]}
         )
+        if category != "chair" and category not in layouts:  # Chairs are the default, and so no request.
+            raise ValueError(f"it has no {category}s.")
         if any(list(layout.items()) != list(get_program(kind).layout().items()) for kind, layout in layouts.items()):
             raise ValueError("its vectors have other parameters than this version's program. Export it again.")
     return datasets.load_dataset(name, None if path.parent == folder else path.parent.name)

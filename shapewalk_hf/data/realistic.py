@@ -10,8 +10,7 @@ from scipy.spatial.distance import pdist
 
 from shapewalk_hf.data.anchors import Anchor
 from shapewalk_hf.data.walk import Walk
-from shapewalk_hf.geometry.arrays import Bools, Floats
-from shapewalk_hf.geometry.topology import diagonal
+from shapewalk_hf.geometry.arrays import Bools, Floats, diagonal
 from shapewalk_hf.language.intensity import BOUNDS, moved, notches
 from shapewalk_hf.programs.parameters import Length
 from shapewalk_hf.programs.program import Program

@@ -1,6 +1,7 @@
 """Every option of the dataset in one place; docs/dataset.md explains them."""
 
 import math
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
@@ -20,6 +21,7 @@ from shapewalk_hf.errors import check_whole, unknown
 
 ALL_CONFIGS = (*CONFIGS, CAPTIONS)
 DEFAULT_CHAINS = 26_000
+FEWEST_TO_SHARE = 1000
 ENDLESS = 2**62
 OPTIONS = tuple(dict.fromkeys(["num_chains", *(field.name for field in fields(Chains)[1:] + fields(Layout))]))
 
@@ -143,3 +145,8 @@ class CaptionRecipe(Recipe):
 
     def table(self, number: int) -> pa.Table:
         return self.captions.table(number)
+
+
+def processes_for(num_chains: int) -> int | None:
+    """Every core, where that repays starting them."""
+    return os.cpu_count() if num_chains > FEWEST_TO_SHARE else None

@@ -39,7 +39,7 @@ class Chain:
         save_chain(path, *self._frames(), columns=columns)
 
     def _frames(self) -> tuple[list[Surface], list[str]]:
-        surfaces = [Surface(shape.assembly.vertices, shape.assembly.faces) for shape in self.shapes]
+        surfaces = [shape.assembly.surface for shape in self.shapes]
         return surfaces, ["Start", *self.instructions]
 
     def _repr_png_(self) -> bytes:

@@ -23,7 +23,7 @@ GRAMMAR = {
     "but": "but|while|whereas|although|though|so|because|since",
     "comma": ",|(|)|:",
     "stop": ".|!|?|;",
-    "article": "a|an|the|its|their|some|any|all|both|each|every",
+    "article": "a|an|the|its|their|some|any|all|both|each|every|my|our|your",
     "whole": "it|this|whole thing|everything|piece",
     "they": "they|them|these|those",
     "which": "which|that",
@@ -33,6 +33,12 @@ _GRAMMAR = {word: kind for kind, words in GRAMMAR.items() for word in words.spli
 _FILLERS = "colour color coloured colored shape shaped style very really quite fairly pretty rather super extra just"
 FILLERS = set(_FILLERS.split())
 _ENDINGS = (("e?s$", ""), ("s$", ""), ("ies$", "y"), ("(ed|ing|er|est|ly)$", ""), ("(ed|ing|er|est)$", "e"))
+_UNIT = r"(?:(?<![a-z])(?:[cm]?m|ft|in)|met(?:er|re)s?|inch(?:es)?|f(?:oo|ee)t)"
+# Before the numbers are read: in an instruction, so much on each side is twice as much.
+_PLACES = (
+    (rf"({_UNIT}) (?:on each|on a|per) side\b", r"\1 across"),
+    (rf"({_UNIT}) (?:off|above|from) the (?:floor|ground)\b", r"\1 high"),
+)
 _REWRITES = (
     (r"(?<=[a-z\d])-(?=[a-z])", " "),
     (r"\b(arm|drawer|wheel)less\b", r"no \1s"),
@@ -83,7 +89,10 @@ def _tidied(text: object) -> str:
         raise ValueError(
             f"A description is some words, in at most {LONGEST_INSTRUCTION} characters: try 'a low table'."
         )
-    text = tidied(text.encode(errors="replace").decode())
+    text = text.encode(errors="replace").decode().lower()
+    for pattern, replacement in _PLACES:
+        text = re.sub(pattern, replacement, text)
+    text = tidied(text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text

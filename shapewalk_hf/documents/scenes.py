@@ -61,7 +61,18 @@ def ply_columns(geometry: Any) -> Attributes:
 
 
 def write_flat(path: Path, scene: "Scene", **options: bool) -> None:
-    """In a format that holds one mesh."""
+    """In a format that holds one mesh, and no materials: plain ones become the colours of its vertices."""
+    from trimesh.visual import ColorVisuals
+    from trimesh.visual.color import linear_to_srgb
+
+    materials = [getattr(mesh.visual, "material", None) for mesh in scene.geometry.values()]
+    if not any(getattr(each, name, None) for each in materials for name in ("image", "baseColorTexture")):
+        for mesh, material in zip(scene.geometry.values(), materials, strict=True):
+            if material is not None:
+                colour = np.array(material.main_color)
+                if hasattr(material, "baseColorFactor"):  # glTF's colours are linear.
+                    colour[:3] = (255 * linear_to_srgb(colour[:3] / 255)).round()
+                mesh.visual = ColorVisuals(mesh, vertex_colors=np.tile(colour, (len(mesh.vertices), 1)))
     with writing(path) as scratch, scratch.open("wb") as file:
         scene.to_mesh().export(file, file_type=path.suffix.lower()[1:], **options)
 

@@ -141,6 +141,8 @@ class ShapeDiffusionPipeline(Publishable, DiffusionPipeline):
             raise ValueError(
                 f"Cannot use guidance_scale={guidance_scale}: give 0 or more. With 1 there is no guidance."
             )
+        if isinstance(generator, int):
+            raise ValueError(f"Cannot use a number as a generator: give torch.Generator().manual_seed({generator}).")
         if isinstance(generator, list) and len(generator) != len(source):
             raise ValueError(f"Cannot use {len(generator)} generators for {len(source)} results: give one, or as many.")
         denoiser, guided = self.denoiser, guidance_scale != 1

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +12,7 @@ from torch import Tensor
 
 from shapewalk_hf.editing.editor import ShapeEditor, steps_of
 from shapewalk_hf.editing.encoding import check_category, encoded
-from shapewalk_hf.editing.result import EditResult
+from shapewalk_hf.editing.result import EditResult, path_of
 from shapewalk_hf.fitting.sources import Source, metres_in, opened
 from shapewalk_hf.geometry.arrays import Floats, transformed
 from shapewalk_hf.geometry.files import MESH_SUFFIXES, POINT_SUFFIXES, Surface, check_suffix, trimesh_of, write_geometry
@@ -31,11 +30,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LatentResult(EditResult):
-    """`path` is the file that was edited, if any."""
-
     latent: Tensor
     editor: "LatentShapeEditor"
-    path: Path | None = None
 
     @property
     def upright(self) -> Floats:
@@ -90,12 +86,11 @@ class LatentShapeEditor(ShapeEditor):
             check_category(category, self.category)
         metres_in(units)  # Checked, though a latent has no size.
         follow = phrasebook(get_program(self.category)).reword if self.dataset_wording else checked_instruction
-        steps, source = steps_of(instructions, follow, strict), opened(source)
-        latent, transform = self._start(source, up, front)
+        steps = steps_of(instructions, follow, strict)
+        latent, transform = self._start(opened(source), up, front, vouched=category is not None)
         if understood := [step.understood for step in steps if step.understood]:
             latent = self._after(latent, understood)
-        path = getattr(getattr(source, "document", source), "path", None)
-        return LatentResult(steps=steps, transform=transform, latent=latent, editor=self, path=path)
+        return LatentResult(steps=steps, transform=transform, latent=latent, editor=self, path=path_of(source))
 
     def encode(self, source: Source, up: str | None = None, front: str | None = None) -> Tensor:
         """The latent of a source: a vector, or a set of them."""
@@ -109,10 +104,10 @@ class LatentShapeEditor(ShapeEditor):
     def _after(self, latent: Tensor, instructions: Sequence[str]) -> Tensor:
         """After each in turn."""
 
-    def _start(self, source: Source, up: str | None, front: str | None) -> tuple[Tensor, Floats]:
+    def _start(self, source: Source, up: str | None, front: str | None, vouched: bool = False) -> tuple[Tensor, Floats]:
         if isinstance(source, LatentResult) and source.editor is self:
             return source.latent, source.transform
-        return encoded(source, self.autoencoder, self.category, up, front)
+        return encoded(source, self.autoencoder, self.category, up, front, vouched)
 
 
 class VectorShapeEditor(LatentShapeEditor):

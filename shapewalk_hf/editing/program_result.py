@@ -9,7 +9,7 @@ import numpy as np
 
 from shapewalk_hf.documents.document import Document
 from shapewalk_hf.documents.formats import document_of, save_document
-from shapewalk_hf.editing.result import EditResult
+from shapewalk_hf.editing.result import EditResult, path_of
 from shapewalk_hf.fitting.fit import Fit
 from shapewalk_hf.fitting.sources import Source
 from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
@@ -79,13 +79,12 @@ class ProgramResult(EditResult):
     def cleaned(self) -> "ProgramResult":
         """The same edit on the program's own mesh, in the source's frame and units."""
         document = document_of(self.program_mesh)
-        document.path = self.rig.document.path
         return replace(self, rig=ExactRig(replace(self.fit, shape=self.shape, document=document)))
 
     def save(self, path: PathLike, overwrite_source: bool = False) -> None:
         """`.json` writes the parameters. A cloud that is saved in a mesh format gives the program's mesh."""
         document, suffix = self.rig.document, Path(path).suffix.lower()
-        check_not_source(path, document.path, overwrite_source)
+        check_not_source(path, self.path, overwrite_source)
         if suffix == ".json":
             self.shape.save(path)
         elif document.faces is None and suffix not in document.suffixes:
@@ -99,4 +98,4 @@ def starting_point(source: Source, named: str | None = None, **options: str | No
     if isinstance(source, ProgramResult) and not any(options.values()):
         return source
     rig = rig_of(source, named, **options)
-    return ProgramResult(steps=(), transform=rig.fit.transform, shape=rig.fit.shape, rig=rig)
+    return ProgramResult(steps=(), transform=rig.fit.transform, shape=rig.fit.shape, rig=rig, path=path_of(source))

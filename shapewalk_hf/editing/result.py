@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shapewalk_hf.documents.document import Document
+from shapewalk_hf.fitting.sources import Source, is_path
 from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.render import ORANGE, png, render
@@ -39,12 +42,14 @@ class EditResult(ABC):
         transform: 4x4, from the editor's own frame to the source's.
         shape: The program shape, for an editor that has one.
         latent: The latent, for an editor that has one.
+        path: The file that was edited, if any.
     """
 
     steps: tuple[Step, ...]
     transform: Floats
     shape: Shape | None = None
     latent: "Tensor | None" = None
+    path: Path | None = None
 
     @property
     def upright(self) -> Floats:
@@ -71,3 +76,14 @@ class EditResult(ABC):
 
     def _repr_png_(self) -> bytes:
         return png(render(*self.surface.transformed(np.linalg.inv(self.upright)), colour=ORANGE))
+
+
+def path_of(source: Source) -> Path | None:
+    """The file behind a source, which a result must not overwrite unasked."""
+    if is_path(source):
+        return Path(source).absolute()
+    return (
+        source.path
+        if isinstance(source, EditResult | Document)
+        else getattr(getattr(source, "document", None), "path", None)
+    )

@@ -13,14 +13,15 @@ from shapewalk_hf.editing.editor import ShapeEditor
 from shapewalk_hf.editing.program import ProgramShapeEditor
 from shapewalk_hf.evaluation import contestants
 from shapewalk_hf.evaluation.chains import VERSION, FrozenChain, chains_hash, frozen_chains
+from shapewalk_hf.evaluation.magnitudes import magnitude_counts
 from shapewalk_hf.evaluation.processes import this_process
-from shapewalk_hf.evaluation.recognition import magnitude_counts
 from shapewalk_hf.evaluation.results import Results, Row, chain_scores
 from shapewalk_hf.evaluation.scoring import Truth
 from shapewalk_hf.fitting.sources import is_path
 from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.loading import load_autoencoder
+from shapewalk_hf.models.stored import holds_model
 from shapewalk_hf.storage import PathLike
 
 DEFAULT_AUTOENCODER = "shapewalk-mlp"
@@ -94,7 +95,7 @@ def _opened(editor: Any, chains: Sequence[FrozenChain]) -> Any:
         if not hasattr(editor, "edit") and not (hasattr(editor, "move") and hasattr(editor, "autoencoder")):
             raise ValueError(f"Cannot evaluate a {type(editor).__name__}: it needs a method edit(source, instruction).")
         return editor
-    if chains and Path(editor).is_dir() and not (Path(editor) / "config.json").exists():
+    if chains and Path(editor).is_dir() and not holds_model(Path(editor)):
         if not [chain for chain in chains if contestants.step_files(Path(editor), chain)]:
             raise ValueError(
                 f"Cannot evaluate {editor}: it has no config.json, nor predictions like {chains[0].chain_id}/1.npy."
@@ -137,7 +138,9 @@ def _measure(
         elif _moves_in(entrants[name], judge):
             predictions = contestants.moved(entrants[name], truths, scripts, oracles=diagnostics)
         else:
-            predictions = contestants.edited(entrants[name], truths, scripts)
+            rewords = getattr(entrants[name], "dataset_wording", False)  # Then its network meets only one wording.
+            kept = {title: script for title, script in scripts.items() if not (rewords and title.endswith("wording"))}
+            predictions = contestants.edited(entrants[name], truths, kept)
         measured += [
             Measured(name, condition, index, truth.errors(prediction), prediction.refusals)
             for condition, found in predictions.items()

@@ -19,6 +19,7 @@ from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import as_cloud
 from shapewalk_hf.models.autoencoder import Autoencoder
+from shapewalk_hf.models.vecset.modeling import EmptyShapeError
 from shapewalk_hf.storage import PathLike, check_new_folder, writing
 
 Scripts = Mapping[str, Sequence[Sequence[str]]]
@@ -89,10 +90,14 @@ class Session:
         clouds = [points_of(shape)]
         for instruction in instructions:
             try:
-                shape = self.editor.edit(shape, instruction)
+                edited = self.editor.edit(shape, instruction)
             except ValueError:
-                refusals += 1
-            clouds.append(points_of(shape))
+                edited, refusals = shape, refusals + 1
+            try:
+                clouds.append(points_of(edited))
+                shape = edited
+            except EmptyShapeError:
+                clouds, refusals = [*clouds, clouds[-1]], refusals + 1
         return clouds, refusals
 
 

@@ -16,8 +16,8 @@ from shapewalk_hf.description.facts import facts_of
 from shapewalk_hf.evaluation.attributes import COARSE, measured
 from shapewalk_hf.evaluation.clip import ClipScorer
 from shapewalk_hf.evaluation.fid import cloud_of, frechet_distance, trained_classifier
+from shapewalk_hf.evaluation.markdown import table_of
 from shapewalk_hf.geometry.arrays import Floats
-from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.storage import PathLike
 
 PROGRAMS = "programs"
@@ -38,7 +38,7 @@ def caption_cases(number: int) -> list[Case]:
         captions[index] for index in islice((index for index in count() if split_of_chain(index) == "test"), number)
     ]
     shapes = [coloured_shape(row)[0].assembly for row in rows]
-    clouds = [cloud_of(Surface(shape.vertices, shape.faces)) for shape in shapes]
+    clouds = [cloud_of(shape.surface) for shape in shapes]
     return [Case(row["captions"][0], row["stated"][0], cloud) for row, cloud in zip(rows, clouds, strict=True)]
 
 
@@ -91,9 +91,8 @@ def as_table(results: Mapping[str, Mapping[str, float]]) -> str:
         for name in ("category", *COARSE, "coarse", "stated", "FID", "CLIP")
         if any(name in row for row in results.values())
     ]
-    rows = [["Maker", *names], ["---"] * (len(names) + 1)]
-    rows += [[maker, *(f"{row[name]:.3g}" if name in row else "" for name in names)] for maker, row in results.items()]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    rows = [[maker, *(f"{row[name]:.3g}" if name in row else "" for name in names)] for maker, row in results.items()]
+    return table_of(["Maker", *names], rows)
 
 
 def _attempt(make: Any, description: str) -> Any:

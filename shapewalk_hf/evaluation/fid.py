@@ -53,7 +53,7 @@ def trained_classifier(steps: int = 1500) -> ShapeClassifier:
     captions = Captions()
     rows = [captions[number] for number in range(3 * steps) if split_of_chain(number) == "train"]
     shapes = [coloured_shape(row)[0].assembly for row in rows]
-    clouds = torch.from_numpy(np.stack([cloud_of(Surface(shape.vertices, shape.faces)) for shape in shapes]))
+    clouds = torch.from_numpy(np.stack([cloud_of(shape.surface) for shape in shapes]))
     labels = _labels([set(row["facts"]) for row in rows])
     with torch.random.fork_rng(), torch.enable_grad():
         torch.manual_seed(0)

@@ -15,7 +15,7 @@ from shapewalk_hf.fitting.refinement import Refiner
 from shapewalk_hf.fitting.search import Search
 from shapewalk_hf.fitting.sources import Source, document_from, metres_in, opened
 from shapewalk_hf.fitting.starts import first_guesses, metres_per_unit, start_from
-from shapewalk_hf.geometry.arrays import Floats, floor_centre, transformed
+from shapewalk_hf.geometry.arrays import Floats, diagonal, floor_centre, transformed
 from shapewalk_hf.geometry.files import Surface, write_geometry
 from shapewalk_hf.geometry.neighbours import f_score
 from shapewalk_hf.programs.parameters import Value
@@ -142,7 +142,7 @@ def to_upright(surface: Surface, category: str, up: str | None, front: str | Non
 
 def surface_score(ours: Surface, theirs: Surface) -> float:
     rng = np.random.default_rng(1)
-    reach = SCORE_REACH * float(np.linalg.norm(np.ptp(theirs.vertices, axis=0)))
+    reach = SCORE_REACH * diagonal(theirs.vertices)
     if theirs.faces is None:  # The gaps in a sparse cloud are no fault of the fit.
         reach = math.hypot(reach, 2 * np.median(KDTree(theirs.vertices).query(theirs.points(500, rng), k=2)[0][:, 1]))
     return f_score(ours.points(SCORE_POINTS, rng), theirs.points(SCORE_POINTS, rng), reach)
@@ -154,7 +154,7 @@ def _fit_upright(surface: Surface, pose: Pose, declared: float | None) -> tuple[
 
     program, rng = pose.program, np.random.default_rng(0)
     upright = surface.vertices @ pose.rotation
-    origin, size = floor_centre(upright), float(np.linalg.norm(np.ptp(upright, axis=0)))
+    origin, size = floor_centre(upright), diagonal(upright)
     unit_sized = (upright - origin) / size
     points = Surface(unit_sized, surface.faces).points(10_000, rng)
     guesses = first_guesses(program, points) + regressed_guesses(program, points)

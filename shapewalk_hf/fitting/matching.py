@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shapewalk_hf.geometry.arrays import Floats, Ints, kernel
+from shapewalk_hf.geometry.arrays import Floats, Ints, diagonal, kernel
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import PointTree
 from shapewalk_hf.geometry.sampling import SurfacePoints, place_points
@@ -31,7 +31,7 @@ class Target:
         self.probes, self.probe_normals = surface.oriented_points(probes, rng)
         self.noise = rng.random((samples, 4), dtype=np.float32)  # Fixed, so that costs can be compared.
         self.tree, self.probe_tree = PointTree(self.points), PointTree(self.probes)
-        self.diagonal = float(np.linalg.norm(np.ptp(self.points, axis=0)))
+        self.diagonal = diagonal(self.points)
         half = len(self.points) // 2
         gaps = PointTree(self.points[: min(half, 512)]).nearest_in(PointTree(self.points[half:]))[0]
         spacing = 1.5 * math.sqrt(np.median(gaps))  # About the mean distance between neighbours.

@@ -10,10 +10,9 @@ from shapewalk_hf.errors import unknown
 from shapewalk_hf.fitting.matching import Target
 from shapewalk_hf.fitting.refinement import Candidate, Refiner, cheapest
 from shapewalk_hf.fitting.starts import first_guesses, metres_per_unit, start_from
-from shapewalk_hf.geometry.arrays import Floats, floor_centre
+from shapewalk_hf.geometry.arrays import Floats, diagonal, floor_centre
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import PointTree
-from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.programs.program import Program
 
 AXES = {f"{sign}{name}": float(f"{sign}1") * np.eye(3)[index] for index, name in enumerate("xyz") for sign in "+-"}

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 
 from shapewalk_hf.fitting.fit import Fit
-from shapewalk_hf.geometry.arrays import transformed
+from shapewalk_hf.geometry.arrays import diagonal, transformed
 from shapewalk_hf.geometry.neighbours import squared_distances
-from shapewalk_hf.geometry.topology import diagonal
 
 LEAST_SCORE, MOST_STRAY = 0.65, 0.13
+SQUATTEST_STOOL = 1.7  # Width over height.
 POINTS, PIXELS = 30_000, 128
 
 
@@ -41,3 +41,13 @@ def check_explained(fit: Fit) -> None:
             f"{fit.shape.category} has a score of {fit.score:.2f}, and misses it by up to {max(outline, stray):.0%} of "
             "its size. Give one chair, table or vase and nothing else; if it is one, give its category, up and front."
         )
+
+
+def could_be_either(found: Fit) -> bool:
+    """A stool and a small table differ in little but name."""
+    width, height, depth = np.ptp(found.shape.assembly.vertices, axis=0)
+    return (
+        found.shape.category != "vase"
+        and not found.shape.params.get("has_back")
+        and max(width, depth) < SQUATTEST_STOOL * height
+    )

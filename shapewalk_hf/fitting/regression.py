@@ -7,7 +7,6 @@ import torch
 
 from shapewalk_hf.fitting.starts import guess_like
 from shapewalk_hf.geometry.arrays import Floats
-from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import f_score
 from shapewalk_hf.models import Regressor
 from shapewalk_hf.models.base import quietly
@@ -40,7 +39,7 @@ def likeness(program: Program, points: Floats) -> float:
     """From 0 to 1, and quick: the F-score, within a few centimetres, of the best reading of an upright cloud."""
     rng, theirs, scores = np.random.default_rng(0), _in_unit_cube(points), [0.0]
     for shape in map(program.build, regressed_vectors(program, points)):
-        scores.append(f_score(_in_unit_cube(Surface(shape.vertices, shape.faces).points(4096, rng)), theirs, 0.07))
+        scores.append(f_score(_in_unit_cube(shape.surface.points(4096, rng)), theirs, 0.07))
     return max(scores)
 
 

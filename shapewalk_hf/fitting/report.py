@@ -13,8 +13,7 @@ from shapewalk_hf.data.pictures import captioned, label, side_by_side, stacked
 from shapewalk_hf.fitting.folder import FittedMesh, Reconstruction
 from shapewalk_hf.fitting.regression import regressed_vectors
 from shapewalk_hf.fitting.sources import surface_from
-from shapewalk_hf.geometry.arrays import Floats, floor_centre
-from shapewalk_hf.geometry.files import Surface
+from shapewalk_hf.geometry.arrays import Floats, diagonal, floor_centre
 from shapewalk_hf.geometry.neighbours import chamfer_distance
 from shapewalk_hf.geometry.render import Camera, Colour, render
 from shapewalk_hf.storage import PathLike, writing
@@ -60,7 +59,7 @@ def _figures(fitted: FittedMesh) -> dict[str, float]:
     clouds = {"chamfer": fitted.shape.points(POINTS, seed=0)}
     for vector in regressed_vectors(program, truth)[:1]:
         assembly = program.build(vector)
-        clouds["regressor_chamfer"] = _aligned(Surface(assembly.vertices, assembly.faces).points(POINTS, rng), truth)
+        clouds["regressor_chamfer"] = _aligned(assembly.surface.points(POINTS, rng), truth)
     camera = Camera.framing(mesh.vertices, azimuth=22.5)
     real, ours = (
         np.asarray(render(*surface[:2], size=128, camera=camera)) / 255
@@ -76,7 +75,7 @@ def _figures(fitted: FittedMesh) -> dict[str, float]:
 
 def _aligned(points: Floats, target: Floats) -> Floats:
     """The regressor knows no size or place, so its shape is given the target's."""
-    scale = np.linalg.norm(np.ptp(target, axis=0)) / np.linalg.norm(np.ptp(points, axis=0))
+    scale = diagonal(target) / diagonal(points)
     return (points - floor_centre(points)) * scale + floor_centre(target)
 
 

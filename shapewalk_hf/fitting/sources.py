@@ -58,6 +58,6 @@ def surface_from(source: Source) -> Surface:
     """The geometry of a source, in its own frame and units."""
     source = opened(source)
     if isinstance(source, Shape):
-        return Surface(source.assembly.vertices, source.assembly.faces)
+        return source.assembly.surface
     surface = getattr(source, "surface", source)
     return surface if isinstance(surface, Surface) else document_of(source).surface

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shapewalk_hf.fitting.refinement import Candidate, Refiner
-from shapewalk_hf.geometry.arrays import Floats, floor_centre
+from shapewalk_hf.geometry.arrays import Floats, diagonal, floor_centre
 from shapewalk_hf.programs.parameters import Amount, Length
 from shapewalk_hf.programs.program import Guess, Program
 
@@ -17,7 +17,7 @@ def first_guesses(program: Program, points: Floats) -> list[Guess]:
 def guess_like(program: Program, vector: Floats, points: Floats) -> Guess:
     """A vector's shape, scaled and moved to fill the bounding box of an upright cloud."""
     vertices = program.build(vector).vertices
-    scale = float(np.linalg.norm(np.ptp(points, axis=0)) / np.linalg.norm(np.ptp(vertices, axis=0)))
+    scale = diagonal(points) / diagonal(vertices)
     values = {
         name: float(value) * scale if isinstance(parameter, Length) else value
         for parameter, (name, value) in zip(program.parameters, program.named(vector).items(), strict=True)

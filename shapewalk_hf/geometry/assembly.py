@@ -8,6 +8,7 @@ import numpy as np
 
 from shapewalk_hf.geometry import contact, lofting, slabs
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints
+from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.solids import Solid
 
 
@@ -40,6 +41,10 @@ class Assembly:
     def moved(self, vertices: Floats, mirrored: bool = False) -> "Assembly":
         """With other vertices. If they are a mirror image, the faces are turned back outwards."""
         return replace(self, vertices=vertices, faces=self.faces[:, ::-1].copy() if mirrored else self.faces)
+
+    @property
+    def surface(self) -> Surface:
+        return Surface(self.vertices, self.faces)
 
     @property
     def area(self) -> float:

@@ -9,7 +9,6 @@ Knot = tuple[float, float, float, float, float]
 
 X: Point = (1.0, 0.0, 0.0)
 Y: Point = (0.0, 1.0, 0.0)
-Z: Point = (0.0, 0.0, 1.0)
 
 
 class Sweep(NamedTuple):

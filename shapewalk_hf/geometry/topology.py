@@ -8,7 +8,7 @@ from scipy.ndimage import label
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from shapewalk_hf.geometry.arrays import Floats, Ints
+from shapewalk_hf.geometry.arrays import Floats, Ints, diagonal
 from shapewalk_hf.geometry.sampling import sample_surface
 
 WELD = 1e-6  # In diagonals.
@@ -25,10 +25,6 @@ def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
 def welded(vertices: Floats) -> tuple[Ints, Ints]:
     """`distinct_rows` for vertices that lie in one place."""
     return distinct_rows(((vertices - vertices[0]) / (WELD * diagonal(vertices))).round())
-
-
-def diagonal(points: Floats) -> float:
-    return float(np.linalg.norm(np.ptp(points, axis=0)))
 
 
 def edge_keys(faces: Ints) -> Ints:

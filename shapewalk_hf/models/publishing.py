@@ -17,6 +17,7 @@ from shapewalk_hf.storage import BUNDLED, PathLike, filling
 
 OWN_FILES = ("*config.json", PIPELINE_INDEX, "*training.json", "*model*.safetensors*")
 HELPERS = ("text_encoder", "autoencoder")  # Frozen models that a config may name.
+OWN_FOLDERS = ("", *HELPERS, "denoiser", "denoiser/text_encoder", "scheduler")
 STORAGE_KEYS = ("dtype", "transformers_version", "text_encoder")
 
 
@@ -62,7 +63,8 @@ def push_model(folder: Path, repo_id: str, **options: Unpack[hub.PushOptions]) -
         files = {path.relative_to(staged).as_posix(): path for path in staged.rglob("*") if path.is_file()}
         upload = hub.Upload(repo_id, "model", **options)
         # What is left of an earlier model would be taken for part of this one.
-        return upload.commit(files, {name for name in upload.existing if any(map(Path(name).match, OWN_FILES))})
+        ours = (name for name in upload.existing if name.rpartition("/")[0] in OWN_FOLDERS)
+        return upload.commit(files, {name for name in ours if any(map(Path(name).match, OWN_FILES))})
 
 
 def helpers_in(folder: Path, config: Mapping[str, Any]) -> dict[str, str]:

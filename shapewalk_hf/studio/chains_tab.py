@@ -12,7 +12,7 @@ from trimesh import Scene
 from shapewalk_hf.data.chains import CONFIGS, Chains
 from shapewalk_hf.data.recipe import DEFAULT_CHAINS
 from shapewalk_hf.data.row_chain import Chain
-from shapewalk_hf.geometry.topology import diagonal
+from shapewalk_hf.geometry.arrays import diagonal
 from shapewalk_hf.programs.registry import categories
 from shapewalk_hf.studio.widgets import IN_TURN, viewer
 from shapewalk_hf.studio.workbench import glb_file

@@ -18,9 +18,9 @@ from shapewalk_hf.editing.program import ProgramShapeEditor
 from shapewalk_hf.editing.program_result import ProgramResult
 from shapewalk_hf.editing.result import EditResult
 from shapewalk_hf.fitting.sources import Source
+from shapewalk_hf.geometry.arrays import diagonal
 from shapewalk_hf.geometry.files import trimesh_of
 from shapewalk_hf.geometry.render import beads
-from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.programs.parameters import Value
 from shapewalk_hf.programs.shape import Shape
 

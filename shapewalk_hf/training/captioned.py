@@ -1,7 +1,6 @@
 """What the scaffolder learns from: points, occupancy, colours and parsed text, but no part labels."""
 
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from accelerate import Accelerator
 from shapewalk_hf.caching import code_fingerprint, fingerprint
 from shapewalk_hf.data.captions import CAPTIONS, coloured_shape
 from shapewalk_hf.data.export import load_exported
+from shapewalk_hf.data.recipe import processes_for
 from shapewalk_hf.data.registration import NAME
 from shapewalk_hf.description.colours import part_colours
 from shapewalk_hf.description.english import english
@@ -37,9 +37,7 @@ Row = dict[str, Any]
 def load_rows(dataset: str, count: int) -> tuple[list[Row], list[Row]]:
     """The train and validation rows."""
     if dataset == NAME:
-        splits = datasets.load_dataset(
-            NAME, CAPTIONS, num_chains=count, num_proc=os.cpu_count() if count > 500 else None
-        )
+        splits = datasets.load_dataset(NAME, CAPTIONS, num_chains=count, num_proc=processes_for(count))
     else:
         splits = load_exported(dataset, configs=[CAPTIONS])
     if not {"train", "validation"} <= set(splits) or "captions" not in splits["train"].column_names:

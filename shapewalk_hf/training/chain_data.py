@@ -1,6 +1,5 @@
 """The chains that a run trains on, as plain arrays."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ import numpy as np
 
 from shapewalk_hf.caching import fingerprint
 from shapewalk_hf.data.export import load_exported
+from shapewalk_hf.data.recipe import processes_for
 from shapewalk_hf.data.registration import NAME
 from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.programs.program import Program
@@ -47,9 +47,7 @@ def load_chains(dataset: str, category: str, num_chains: Mapping[str, int]) -> t
     """The train and validation chains: generated, so many of each config, or all of an exported dataset."""
     if dataset == NAME:
         loaded = [
-            datasets.load_dataset(
-                NAME, config, category=category, num_chains=count, num_proc=os.cpu_count() if count > 500 else None
-            )
+            datasets.load_dataset(NAME, config, category=category, num_chains=count, num_proc=processes_for(count))
             for config, count in num_chains.items()
         ]
     else:

@@ -11,7 +11,6 @@ from tqdm.auto import tqdm
 from shapewalk_hf.caching import cache_folder, code_fingerprint, fingerprint
 from shapewalk_hf.evaluation.tables import EditTable
 from shapewalk_hf.geometry.arrays import Ints, transformed
-from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.storage import writing
@@ -41,6 +40,11 @@ def _processes_here(accelerator: Accelerator) -> int:
     return int(ranks.max()) + 1
 
 
+def identity(autoencoder: Autoencoder) -> str:
+    """Its weights, and the settings that no weight shows."""
+    return fingerprint(autoencoder.fingerprint, autoencoder.config.to_json_string())
+
+
 def shape_latents(accelerator: Accelerator, chains: ChainSet, autoencoder: Autoencoder) -> Tensor:
     """(shapes, D). Unless the autoencoder frames each shape, those of a chain share the frame of one of them."""
     config, firsts = autoencoder.config, range(0, len(chains.starts) - 1, CHAINS_A_SHARD)
@@ -51,14 +55,14 @@ def shape_latents(accelerator: Accelerator, chains: ChainSet, autoencoder: Autoe
             shapes = [chains.program.build(chains.vectors[index]) for index in chains.chain_of(start)]
             frames = config.frames([shape.vertices for shape in shapes], int(rng.integers(len(shapes) // 2 + 1)))
             clouds = [
-                transformed(Surface(shape.vertices, shape.faces).points(config.input_points, rng), frame)
+                transformed(shape.surface.points(config.input_points, rng), frame)
                 for shape, frame in zip(shapes, frames, strict=True)
             ]
             with accelerator.autocast():
                 latents.append(autoencoder.latents_of(np.stack(clouds)))
         return torch.cat(latents)
 
-    made_by = (autoencoder.fingerprint, accelerator.mixed_precision)
+    made_by = (identity(autoencoder), accelerator.mixed_precision)
     keys = [fingerprint("latents", chains.fingerprint(first, CHAINS_A_SHARD), made_by, first) for first in firsts]
     return cached_features(accelerator, "Encoding shapes", keys, compute)
 
@@ -77,7 +81,8 @@ def table_latents(accelerator: Accelerator, table: EditTable, autoencoder: Autoe
         return torch.cat(latents)
 
     contents = {path: fingerprint(path.read_bytes()) for path in {path for pair in pairs for path in pair} if path}
-    made_by = (autoencoder.fingerprint, table.category, table.up, table.front)
+    reading = code_fingerprint("geometry", "programs", "documents", "fitting")
+    made_by = (identity(autoencoder), reading, table.category, table.up, table.front)
     keys = [fingerprint("table", made_by, [contents.get(path) for pair in shard for path in pair]) for shard in shards]  # type: ignore[arg-type]
     sources = 2 * np.array([pairs[row.source, row.target] for row in table.rows])
     return cached_features(accelerator, "Encoding shapes", keys, compute), sources, sources + 1

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-import re
+import os
 import shlex
 import sys
 import time
@@ -37,6 +37,18 @@ OVERRIDES = {
     "clip": "max_grad_norm",
     "ema": "ema_decay",
     "seed": "seed",
+}
+
+OPTIONS = "options.json"
+# These say how fast, how long or where a run goes on. Any other would make it a mix of two runs.
+FREE_ON_RESUMING = {*OVERRIDES.values()} - {"seed"} | {
+    "output_dir",
+    "resume_from_checkpoint",
+    "push_to_hub",
+    "report_to",
+    "num_workers",
+    "mixed_precision",
+    "gradient_checkpointing",
 }
 
 
@@ -79,7 +91,7 @@ def options_parser(
     parser.add_argument("--seed", type=int, default=0, help="of the weights and the order of examples")
     parser.add_argument("--num_workers", type=int, default=0, help="processes that prepare batches")
     parser.add_argument("--resume_from_checkpoint", nargs="?", const="latest", help="a checkpoint folder, or 'latest'")
-    parser.add_argument("--push_to_hub", metavar="ORG/NAME", help="upload the result to this private repository")
+    parser.add_argument("--push_to_hub", metavar="ORG/NAME", help="upload the result; a new repository is private")
     return parser
 
 
@@ -94,6 +106,9 @@ class Run:
         if options.push_to_hub:
             check_can_push(options.push_to_hub)
         self.resume_from = self._checkpoint(options.resume_from_checkpoint)
+        self.defining = {name: str(value) for name, value in vars(options).items() if name not in FREE_ON_RESUMING}
+        if self.resume_from:
+            self._check_same_run(self.resume_from.parent / OPTIONS)
         self.accelerator = Accelerator(
             mixed_precision=options.mixed_precision, log_with=options.report_to or None, project_dir=self.output_dir
         )
@@ -120,6 +135,11 @@ class Run:
             )
         return chosen
 
+    def _check_same_run(self, path: Path) -> None:
+        for name, value in (json.loads(path.read_bytes()) if path.is_file() else {}).items():
+            if (now := self.defining.get(name, value)) != value:
+                raise ValueError(f"Cannot resume with --{name} {now}: the run in {path.parent} had {value}.")
+
     def train(
         self,
         model: Any,
@@ -144,6 +164,9 @@ class Run:
                 model.denoiser.enable_gradient_checkpointing()
             else:
                 model.activation_checkpointing_enable()
+        if accelerator.is_main_process:
+            with writing(self.output_dir / OPTIONS) as scratch:
+                scratch.write_text(json.dumps(self.defining, indent=1) + "\n")
         accelerator.init_trackers("logs", asdict(schedule) | {"betas": str(schedule.betas)})
         set_seed(options.seed, device_specific=True)
         progress = train(
@@ -197,8 +220,16 @@ class Run:
 
 def command_line() -> str:
     """As this process was started, with each local path cut to its last name: a card is published."""
-    words = [re.sub(r"(^|=)[/~.].*/(?=.)", r"\1", word) for word in sys.argv[1:]]
+    parts = (word.partition("=") if word.startswith("--") else ("", "", word) for word in sys.argv[1:])
+    words = [
+        flag + equals + (Path(value).name or value if _is_local(value) else value) for flag, equals, value in parts
+    ]
     return shlex.join(["accelerate", "launch", f"training/{Path(sys.argv[0]).name}", *words])
+
+
+def _is_local(word: str) -> bool:
+    """A Hub id has a slash too, but names nothing here."""
+    return word.startswith(("/", "~", ".")) or os.path.lexists(word)
 
 
 def hardware(accelerator: Accelerator) -> str:

@@ -15,7 +15,7 @@ from shapewalk_hf.models.text import shared_encoder
 from shapewalk_hf.training.alignment import Anchored
 from shapewalk_hf.training.chain_data import ChainSet, load_chains
 from shapewalk_hf.training.edits import Edits, affordable, index_wordings
-from shapewalk_hf.training.features import cached_features, text_features
+from shapewalk_hf.training.features import cached_features, identity, text_features
 
 STRETCHES_A_SHARD = 200
 LEAD_INS = (0, 0, 0, 1, 2, 5)  # Edits before a chosen one, so that anchors are also met as a chain leaves them.
@@ -90,7 +90,7 @@ class SetFeatures:
             with accelerator.autocast():
                 return torch.cat([self._encoded(chains, vectors, rng) for vectors in shards[shard]]).half()
 
-        made_by = fingerprint(self.autoencoder.fingerprint, self.aligned, accelerator.mixed_precision)
+        made_by = fingerprint(identity(self.autoencoder), self.aligned, accelerator.mixed_precision)
         keys = [
             fingerprint("sets", made_by, chains.program.fingerprint, index, *(vectors.tobytes() for vectors in shard))
             for index, shard in enumerate(shards)

@@ -8,7 +8,6 @@ import torch
 
 from shapewalk_hf.errors import run_script
 from shapewalk_hf.geometry.arrays import Floats, Ints
-from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.models import Regressor, RegressorConfig
 from shapewalk_hf.models.regressor import coding
 from shapewalk_hf.programs.program import Program
@@ -69,7 +68,7 @@ class RandomShapes:
         noise = (0.15 * np.abs(vector) + step * (rng.random(len(step)) < 0.3)) * rng.standard_t(4, len(step))
         vector = program.canonical((vector + rng.uniform(0.3, 1.3) * noise * program.continuous).clip(low, high))
         assembly = program.build(vector)
-        points = Surface(assembly.vertices, assembly.faces).points(self.config.points, rng)
+        points = assembly.surface.points(self.config.points, rng)
         return (
             self.config.normalised(points),
             coding.encode(program, vector, assembly.vertices),

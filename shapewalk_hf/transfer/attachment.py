@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from shapewalk_hf.geometry import contact
-from shapewalk_hf.geometry.arrays import Bools, Floats, Ints
+from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, diagonal
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.closest import PartIndex, nearest_parts
 from shapewalk_hf.geometry.neighbours import PointTree
 from shapewalk_hf.geometry.sampling import sample_surface
-from shapewalk_hf.geometry.topology import diagonal
 
 PROBES = 3000
 MOST_ROOTS = 300

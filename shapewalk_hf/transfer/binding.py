@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from shapewalk_hf.geometry.arrays import Floats, Ints
+from shapewalk_hf.geometry.arrays import Floats, Ints, diagonal
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.closest import Nearest, PartIndex, nearest_parts
 from shapewalk_hf.geometry.normals import area_normals
 from shapewalk_hf.geometry.sampling import SurfacePoints, sample_surface
-from shapewalk_hf.geometry.topology import Joins, components, diagonal, welded
+from shapewalk_hf.geometry.topology import Joins, components, welded
 from shapewalk_hf.transfer.joints import Joints
 from shapewalk_hf.transfer.membership import Membership, odds_of_belonging
 from shapewalk_hf.transfer.warp import Warp

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
+from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, diagonal, kernel
 from shapewalk_hf.geometry.closest import Nearest, PartIndex, nearest_parts, on_part
-from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, step, unit
 
 CANDIDATES = 5

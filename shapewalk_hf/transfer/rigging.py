@@ -4,19 +4,16 @@ from collections import OrderedDict
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from shapewalk_hf.caching import fingerprint
 from shapewalk_hf.documents.document import Document
 from shapewalk_hf.fitting.fit import Fit, fit
-from shapewalk_hf.fitting.recognition import check_explained
+from shapewalk_hf.fitting.recognition import check_explained, could_be_either
 from shapewalk_hf.fitting.sources import Source, document_from, opened
 from shapewalk_hf.programs.shape import Shape
 from shapewalk_hf.transfer.rig import ExactRig, Rig
 
 REMEMBERED_FITS = 2
 AS_GOOD = 0.03  # In score.
-SQUATTEST_STOOL = 1.7  # Width over height.
 
 _fits: OrderedDict[str, Fit] = OrderedDict()
 _rigs: WeakKeyDictionary[Fit, Rig] = WeakKeyDictionary()
@@ -38,21 +35,11 @@ def rig_of(source: Source, named: str | None = None, **options: str | None) -> R
         return _rigs[source]
     document = document_from(source)
     found = _remembered_fit(document, options)
-    if named and named != found.shape.category and not options.get("category") and _could_be_either(found):
+    if named and named != found.shape.category and not options.get("category") and could_be_either(found):
         rival = _remembered_fit(document, options | {"category": named})
         found = rival if rival.score > found.score - AS_GOOD else found
     check_explained(found)
     return Rig(found)
-
-
-def _could_be_either(found: Fit) -> bool:
-    """A stool and a small table differ in little but name."""
-    width, height, depth = np.ptp(found.shape.assembly.vertices, axis=0)
-    return (
-        found.shape.category != "vase"
-        and not found.shape.params.get("has_back")
-        and max(width, depth) < SQUATTEST_STOOL * height
-    )
 
 
 def _remembered_fit(document: Document, options: dict[str, str | None]) -> Fit:

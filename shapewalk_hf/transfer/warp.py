@@ -8,10 +8,9 @@ import math
 
 import numpy as np
 
-from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
+from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, diagonal, kernel
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.closest import Nearest
-from shapewalk_hf.geometry.topology import diagonal
 from shapewalk_hf.geometry.vectors import Vector, between, cross, dot, point_at, put, step, unit
 from shapewalk_hf.transfer.membership import CANDIDATES, Membership
 

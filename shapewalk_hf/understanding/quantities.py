@@ -20,6 +20,7 @@ _METRES = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "inch": 0.0254, "ft": 0
 _N = r"\d+(?:\.\d+)?"
 _UNIT = r"(?:mm|cm|dm|m|inch|ft)\b"
 _MEASURED = r"(?= (?:\w+er|more|less|long|tall|high|wide|deep|thick|across|up|down|off|in \w+(?:th|ght))\b)"
+_COMPARED = "wid|narrow|broad|tall|high|low|short|long|deep|shallow|thick|thinn|slimm|bigg|larg|small"
 
 # Applied in order, they leave digits and one spelling for each unit.
 _REWRITES = (
@@ -56,6 +57,9 @@ _REWRITES = (
     (rf"\b((?:by|to) (?:{_N}|a|half a)) f(?:oo|ee)t\b", r"\1 ft"),
     (rf"\b({_N}|(?<!add )a) f(?:oo|ee)t\b{_MEASURED}", r"\1 ft"),
     (r"\s+", " "),
+    (rf"\ban?(?= {_UNIT} and a half\b)", "1"),
+    (rf"\b(\d) m ?(\d\d)(?: cm\b|\b(?![.\d]| {_UNIT}| %| degrees))", r"\1.\2 m"),
+    (rf"\b({_N}) yards?\b", lambda m: f"{3 * float(m[1]):g} ft"),
     (rf"\b(\d+)( {_UNIT})? and a half\b", r"\1.5\2"),
     (rf"\b(?:a )?({'|'.join(_PARTS)}) (?:of )?(?:an? )?(?={_UNIT})", lambda m: f"{1 / _PARTS[m[1]]:g} "),
     (rf"\b(?:a )?couple (?:of )?(?={_UNIT}|degrees)", "2 "),
@@ -68,6 +72,7 @@ _REWRITES = (
         lambda m: f"{m[1]}{m[2] or ' ' + m[6]} wide, {m[3]}{m[4] or ' ' + m[6]} deep, {m[5]} {m[6]} high",
     ),
     (rf"({_N})( {_UNIT})? (?:x|by) ({_N}) ({_UNIT})", lambda m: f"{m[1]}{m[2] or ' ' + m[4]} wide, {m[3]} {m[4]} deep"),
+    (rf"\b(make it|be) ({_N} {_UNIT}) on each side\b(?! \w+er\b)", r"\1 \2 wide, \2 deep"),
     (
         rf"({_N}) ({_UNIT})( \w+er)? (?:on|at|to|from) (?:each|either|both) (?:side|end)s?\b",
         lambda m: f"{2 * float(m[1]):g} {m[2]}{m[3] or ''}",
@@ -164,7 +169,9 @@ def measure_in(clause: str) -> str | None:
 
 def is_amount(clause: str) -> bool:
     """Is a bare number in it meant as an amount, unlike the one in "all 4 legs"?"""
-    return bool(re.search(rf"\b(by|to) -?{_N}|{_N}$|{_N} \w+er\b", clause))
+    return bool(
+        re.search(rf"\b(by|to) -?{_N}|{_N}(?: (?:long|tall|high|wide|deep|thick|across))?$|{_N} \w+er\b", clause)
+    )
 
 
 def count_in(clause: str) -> int | None:
@@ -177,7 +184,11 @@ def without_quantity(clause: str) -> str:
 
 
 def with_plain_quantity(clause: str) -> str:
-    """As the reader sees it: what the number is cannot change the meaning."""
+    """As the reader sees it: what the number is cannot change the meaning.
+
+    Before a comparative it is left out, lest "5 cm wider" be read as "5 cm wide".
+    """
+    clause = re.sub(rf"{_N} ?(?:{_UNIT}|%) (?=(?:{_COMPARED})er\b)", "", clause)
     clause = re.sub(rf"{_N} ?{_UNIT}", "5 cm", clause)
     return re.sub(rf"{_N} ?(%|degrees)", r"20 \1", clause)
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from shapewalk_hf.geometry.arrays import Floats
-from shapewalk_hf.geometry.topology import diagonal
+from shapewalk_hf.geometry.arrays import Floats, diagonal
 from shapewalk_hf.language.intensity import is_size, moved, notches, typical_notches
 from shapewalk_hf.programs.parameters import Amount, Angle, Length
 from shapewalk_hf.programs.shape import Shape

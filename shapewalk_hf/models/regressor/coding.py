@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from shapewalk_hf.geometry.arrays import Bools, Floats
+from shapewalk_hf.geometry.arrays import Bools, Floats, diagonal
 from shapewalk_hf.programs.parameters import Length
 from shapewalk_hf.programs.program import Program
 
@@ -20,8 +20,8 @@ def head_sizes(program: Program) -> list[int]:
 
 def encode(program: Program, vector: Floats, vertices: Floats) -> Floats:
     """A cloud has no size, so lengths are coded as if the shape had the default's diagonal."""
-    lengths, diagonal = _sizing(program)
-    resized = np.where(lengths, vector * diagonal / np.linalg.norm(np.ptp(vertices, axis=0)), vector)
+    lengths, usual_size = _sizing(program)
+    resized = np.where(lengths, vector * usual_size / diagonal(vertices), vector)
     low, _, step = program.limits
     return np.where(program.continuous, (resized - program.defaults) / (UNIT * step), vector - low)
 
@@ -36,4 +36,4 @@ def decode(program: Program, values: Floats) -> Floats:
 @cache
 def _sizing(program: Program) -> tuple[Bools, float]:
     lengths = np.array([isinstance(parameter, Length) for parameter in program.parameters])
-    return lengths, float(np.linalg.norm(np.ptp(program.build(program.defaults).vertices, axis=0)))
+    return lengths, diagonal(program.build(program.defaults).vertices)

@@ -1,7 +1,7 @@
 import numpy as np
 from transformers import PreTrainedConfig
 
-from shapewalk_hf.geometry.arrays import Floats, floor_centre
+from shapewalk_hf.geometry.arrays import Floats, diagonal, floor_centre
 from shapewalk_hf.storage import FORMAT_VERSION
 
 
@@ -33,4 +33,4 @@ class RegressorConfig(PreTrainedConfig):
 
     def normalised(self, points: Floats) -> Floats:
         """An upright cloud as the network reads it: on the origin, with a diagonal of 2."""
-        return (2 * (points - floor_centre(points)) / np.linalg.norm(np.ptp(points, axis=0))).astype(np.float32)
+        return (2 * (points - floor_centre(points)) / diagonal(points)).astype(np.float32)
