@@ -36,7 +36,7 @@ def draw_edits() -> None:
         surfaces = [result.surface for result in (editor.edit(chair, []), *results)]
         rows.append(strip(surfaces, ["No edit", *EDITS], size=220))
     stacked(rows).quantize().save(FOLDER / "diffusion.png")
-    editor.denoising_strip(plain, EDITS[2], columns=10).quantize().save(FOLDER / "denoising.png")
+    editor.denoising_strip(plain, EDITS[0], columns=7).quantize().save(FOLDER / "denoising.png")
 
 
 def draw_creations() -> None:

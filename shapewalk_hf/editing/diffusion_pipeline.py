@@ -82,7 +82,7 @@ class ShapeDiffusionPipeline(Publishable, DiffusionPipeline):
         prompt: str | Sequence[str],
         *,
         num_inference_steps: int | None = None,
-        guidance_scale: float = 1.0,
+        guidance_scale: float | None = None,
         num_shapes_per_prompt: int = 1,
         generator: Generators = None,
         output_type: str = "mesh",
@@ -94,7 +94,8 @@ class ShapeDiffusionPipeline(Publishable, DiffusionPipeline):
             source: What `ShapeEditor.edit` takes, a list of them, or (B, M, C) latents.
             prompt: An instruction, or one for each source.
             num_inference_steps: By default the scheduler's. Each costs two calls of the denoiser.
-            guidance_scale: Above 1, moves away from what the denoiser would do with no instruction.
+            guidance_scale: Above 1, moves away from what the denoiser would do with no instruction. By default the
+                scheduler's.
             num_shapes_per_prompt: Samples of each edit, which stand together.
             generator: Of the noise: one, or one for each result.
             output_type: "mesh", or "latent" to skip the meshing.
@@ -132,11 +133,12 @@ class ShapeDiffusionPipeline(Publishable, DiffusionPipeline):
         text: Tensor,
         present: Tensor,
         num_inference_steps: int | None = None,
-        guidance_scale: float = 1.0,
+        guidance_scale: float | None = None,
         generator: Generators = None,
         callback: StepCallback | None = None,
     ) -> Tensor:
         """The edited latents, from (B, M, C) latents and (B, L, T) text features, of which some are `present`."""
+        guidance_scale = self.scheduler.config.guidance_scale if guidance_scale is None else guidance_scale
         if not np.isfinite(guidance_scale) or guidance_scale < 0:
             raise ValueError(
                 f"Cannot use guidance_scale={guidance_scale}: give 0 or more. With 1 there is no guidance."

@@ -131,5 +131,5 @@ class Results:
 
 
 def baselines() -> Results:
-    """The paper's editors and the bundled ones, as they scored on every frozen chain."""
+    """The paper's editors, `shapewalk-mlp` and `shapewalk-program`, as they scored on every frozen chain."""
     return Results.load(FOLDER / "baselines.json")

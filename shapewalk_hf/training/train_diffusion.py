@@ -47,7 +47,7 @@ PRESETS = {
 STRETCHES = {"tiny": 40, "compact": 60_000, "paper": None}
 SAMPLING: dict[str, dict[str, Any]] = {
     "tiny": {"num_inference_steps": 4},
-    "compact": {"num_inference_steps": 18, "temperature": 0.6},
+    "compact": {"num_inference_steps": 12, "temperature": 0.6, "guidance_scale": 1.5},
     "paper": {"num_inference_steps": 32},
 }
 # A change shows through much noise, because many tokens share it. The instruction is learned at levels above that.

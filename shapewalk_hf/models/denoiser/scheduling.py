@@ -36,6 +36,7 @@ class EDMHeunScheduler(SchedulerMixin, ConfigMixin):
     """Second order, so `timesteps` has two for each step but the last. `estimate` is of the clean sample, so far.
 
     A `temperature` under 1 starts from less noise, which gives cleaner and less varied samples.
+    `num_inference_steps` and `guidance_scale` are the pipeline's defaults.
     """
 
     order = 2
@@ -48,6 +49,7 @@ class EDMHeunScheduler(SchedulerMixin, ConfigMixin):
         rho: float = 7.0,
         num_inference_steps: int = 32,
         temperature: float = 1.0,
+        guidance_scale: float = 1.0,
     ) -> None:
         self.init_noise_sigma = temperature * sigma_max
         self.set_timesteps(num_inference_steps)
