@@ -13,6 +13,7 @@ from shapewalk_hf import Shape, ShapeEditor
 from shapewalk_hf.editing.diffusion import DiffusionShapeEditor
 from shapewalk_hf.fitting.fit import surface_score
 from shapewalk_hf.geometry.files import Surface
+from shapewalk_hf.geometry.neighbours import squared_distances
 
 CHAIRS, TIMED = 100, 5
 
@@ -38,7 +39,9 @@ def main(mesh: Path | None) -> None:
 
     latents = [editor.edit(chair, "raise the seat").latent for chair in chairs[:TIMED]]
     quick, slow = np.median([[seconds(mesher, latent, dense) for dense in (False, True)] for latent in latents], axis=0)
-    pairs = zip(meshes[::2], meshes[1::2], strict=True)
-    same = sum(np.array_equal(ours.faces, dense.faces) for ours, dense in pairs)  # type: ignore[arg-type]
+    shared = [
+        np.mean(squared_distances(dense.vertices, ours.vertices)[0] < 1e-8)
+        for ours, dense in zip(meshes[::2], meshes[1::2], strict=True)
+    ]
     print(f"Meshing: {quick:.2f} s, and {slow:.2f} s on the dense grid: {slow / quick:.1f} times as fast")
-    print(f"The very same triangles for {same} of {TIMED}")
+    print(f"It has at least {min(shared):.2%} of the dense mesh's vertices")

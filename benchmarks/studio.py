@@ -31,8 +31,9 @@ def visit(page: Page, chair: Path) -> None:
         return time.perf_counter() - start
 
     row("The page shows a chair", seconds(lambda: expect(log).not_to_have_value("", timeout=PATIENCE)))
-    upload = page.locator("input[type=file]").first
-    row("Uploading and fitting a file", answered(lambda: upload.set_input_files(chair)))
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Or upload a mesh").click()
+    row("Uploading and fitting a file", answered(lambda: chooser.value.set_files(chair)))
     for title, text in (("The first edit", "these legs look flimsy"), ("The next", "make it a little wider")):
         page.get_by_label("Instruction", exact=True).fill(text)
         row(title, answered(page.get_by_role("button", name="Apply").click))
