@@ -15,6 +15,12 @@ os.environ["HF_DATASETS_CACHE"] = str(CACHE / "datasets")
 os.environ["SHAPEWALK_CACHE"] = str(CACHE / "shapewalk")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that no worker is left alone with one at the end."""
+    slowest = ("training", "install", "studio", "diffusion", "hub", "evaluation", "faults", "dataset", "cli")
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slowest)
+
+
 def pytest_sessionfinish():
     shutil.rmtree(CACHE, ignore_errors=True)
 

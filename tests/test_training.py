@@ -1,6 +1,6 @@
 import json
+import runpy
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -103,18 +103,20 @@ def test_features_are_computed_once_for_each_key():
 
 
 @pytest.mark.parametrize("model", ["autoencoder", "regressor", "reader"])
-def test_a_script_learns_and_does_not_overwrite_its_run(model, launch, tiny_bert, tmp_path):
-    arguments = (f"training/train_{model}.py", "--preset", "tiny", "--output_dir", tmp_path)
-    first = launch(*arguments, *["--text_encoder", tiny_bert] * (model == "reader"))
-    assert first.returncode == 0, first.stderr
+def test_a_script_learns_and_does_not_overwrite_its_run(model, tiny_bert, tmp_path, monkeypatch):
+    def script(*more):
+        text = [f"--text_encoder={tiny_bert}"] * (model == "reader")
+        monkeypatch.setattr("sys.argv", ["script", "--preset=tiny", f"--output_dir={tmp_path}", *text, *more])
+        runpy.run_path(Path(__file__).parents[1] / f"training/train_{model}.py", run_name="__main__")
+
+    script()
     history = json.loads((tmp_path / "training.json").read_text())["history"]
     assert history[-1][1] < history[0][1]
     assert AutoModel.from_pretrained(tmp_path).config.model_type.endswith(model)
-    script = import_module(f"shapewalk_hf.training.train_{model}").main
-    with pytest.raises(ValueError, match="holds an earlier run"):
-        script(list(map(str, arguments[1:])))
-    with pytest.raises(ValueError, match="Cannot resume with --seed 1"):
-        script([*map(str, arguments[1:]), "--seed=1", "--resume_from_checkpoint"])
+    with pytest.raises(SystemExit, match="holds an earlier run"):
+        script()
+    with pytest.raises(SystemExit, match="Cannot resume with --seed 1"):
+        script("--seed=1", "--resume_from_checkpoint")
 
 
 def test_two_processes_train_an_editor_that_opens_and_edits(launch, tiny_bert, tmp_path):
