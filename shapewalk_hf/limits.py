@@ -3,7 +3,7 @@
 from pathlib import Path
 
 LARGEST_FILE = 1_000_000_000  # Bytes, of a mesh with its buffers.
-LARGEST_TEXT = 200_000_000  # Bytes, of a JSON file or a table.
+LARGEST_TEXT = 200_000_000  # Bytes, of a JSON file.
 MOST_TRIANGLES = 5_000_000
 MOST_POINTS = 3 * MOST_TRIANGLES  # Of a cloud, and the vertices of a mesh.
 MOST_OBJECTS = 100_000
@@ -23,6 +23,6 @@ def check_geometry(points: int = 0, triangles: int = 0, objects: int = 0) -> Non
     check_count(objects, MOST_OBJECTS, "objects")
 
 
-def bytes_of(path: Path, most: int = LARGEST_TEXT) -> bytes:
-    check_count(path.stat().st_size, most, "bytes")
+def bytes_of(path: Path) -> bytes:
+    check_count(path.stat().st_size, LARGEST_TEXT, "bytes")
     return path.read_bytes()
