@@ -1,18 +1,24 @@
 """Carrying a latent set's anchors through an edit, so that source and target line up token by token."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
+from torch import Tensor
+from torch.utils.data import Dataset
 
-from shapewalk_hf.geometry.arrays import Bools, Floats
+from shapewalk_hf.geometry.arrays import Bools, Floats, transformed
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.correspondence import carried, lasting_parts
 from shapewalk_hf.geometry.sampling import SurfacePoints, sample_surface
 from shapewalk_hf.geometry.spreading import cell_means, farthest_points, nearest_few
 from shapewalk_hf.models.vecset.anchors import anchors_of, settled
 from shapewalk_hf.models.vecset.configuration import VecSetConfig
+from shapewalk_hf.programs.registry import get_program
 
 FOLLOWED = 16  # A token with no surface of its own moves with so many of the nearest points.
 COVER = 1.25  # New parts get tokens until none of their points is farther from one than this many times the usual.
@@ -60,6 +66,33 @@ class Anchored(NamedTuple):
                 anchors = _taken_over(anchors, free, points[len(shifts) :], COVER * usual)
                 anchors = settled(anchors, points, free & config.local)
         return Anchored(after, places, points, anchors)
+
+
+@dataclass(frozen=True)
+class AnchoredStretches(Dataset[tuple[Tensor, ...]]):
+    """Item s is for the shapes of shard s: all their points, how many each has, and their (B, M, 3) anchors."""
+
+    shards: list[list[Floats]]
+    category: str
+    config: VecSetConfig
+    aligned: bool
+
+    def __getitem__(self, shard: int) -> tuple[Tensor, ...]:
+        rng = np.random.default_rng(shard)
+        states = [state for vectors in self.shards[shard] for state in self._followed(vectors, rng)]
+        points, anchors = zip(*states, strict=True)
+        joined = (np.concatenate(points, dtype="f4"), np.array(list(map(len, points))), np.stack(anchors, dtype="f4"))
+        return tuple(map(torch.from_numpy, joined))
+
+    def _followed(self, vectors: Floats, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
+        config, shapes = self.config, list(map(get_program(self.category).build, vectors))
+        # The frame may be that of an earlier, rather different shape.
+        drift = np.exp(0.0 if config.frame_each_shape else rng.normal(0, 0.08 * rng.random()))
+        frames, state = config.frames([shape.vertices * drift for shape in shapes]), None
+        for shape, frame in zip(shapes, frames, strict=True):
+            shape = shape.moved(transformed(shape.vertices, frame))
+            state = state.edited(shape, config, rng) if state and self.aligned else Anchored.afresh(shape, config, rng)
+            yield state.points, state.anchors
 
 
 def _taken_over(anchors: Floats, free: Bools, new_points: Floats, reach: float) -> Floats:

@@ -45,7 +45,7 @@ class NoisedEdits:
 
     def batch(self, indices: Ints, rng: np.random.Generator) -> Batch:
         batch, count = self.edits.batch(indices, rng), len(indices)
-        text, present = padded(batch["text"], batch["passages"])
+        text, present = padded(batch["text"].half(), batch["passages"])  # As cached, and less to send.
         normal = torch.from_numpy(rng.standard_normal((2, *batch["latent"].shape), np.float32))
         drift = torch.from_numpy(self.noise.drift * rng.random((count, 1, 1), np.float32) ** 2)
         return {

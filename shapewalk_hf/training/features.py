@@ -1,11 +1,13 @@
 """The feature cache: what frozen networks make of shapes and sentences, computed once by all processes."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
 from accelerate import Accelerator
 from torch import Tensor
+from torch.utils.data import Dataset
 from tqdm.auto import tqdm
 
 from shapewalk_hf.caching import cache_folder, code_fingerprint, fingerprint
@@ -15,21 +17,32 @@ from shapewalk_hf.models.autoencoder import Autoencoder
 from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.storage import writing
 from shapewalk_hf.training.chain_data import ChainSet
+from shapewalk_hf.training.loop import in_order
 
 CHAINS_A_SHARD, PAIRS_A_SHARD, TEXTS_A_SHARD = 100, 512, 1024
 
 
 def cached_features(
-    accelerator: Accelerator, title: str, keys: Sequence[str], compute: Callable[[int], Tensor]
+    accelerator: Accelerator,
+    title: str,
+    keys: Sequence[str],
+    compute: Callable[[Any], Tensor],
+    inputs: Dataset[Any] | None = None,
+    workers: int = 0,
 ) -> Tensor:
-    """The rows of shards 0, 1, ... joined. A shard is computed only if no file has its key, from this code."""
+    """The rows of shards 0, 1, ... joined. A shard is computed only if no file has its key, from this code.
+
+    `compute` gets the shard's number, or else its item of `inputs`, which so many `workers` prepare.
+    """
     code = code_fingerprint("models", "training")
     paths = [cache_folder("features") / f"{fingerprint(key, code)}.npy" for key in keys]
     mine = range(accelerator.local_process_index, len(paths), _processes_here(accelerator))
     missing = [shard for shard in mine if not paths[shard].exists()]
-    for shard in tqdm(missing, title, disable=not missing or not accelerator.is_local_main_process):
+    prepared = missing if inputs is None else in_order(inputs, missing, workers)
+    bar = tqdm(prepared, title, disable=not missing or not accelerator.is_local_main_process)
+    for shard, item in zip(missing, bar, strict=True):
         with writing(paths[shard]) as scratch:
-            np.save(scratch, compute(shard).cpu().numpy())
+            np.save(scratch, compute(item).cpu().numpy())
     accelerator.wait_for_everyone()
     return torch.from_numpy(np.concatenate([np.load(path) for path in paths]))
 

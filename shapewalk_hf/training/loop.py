@@ -3,12 +3,12 @@
 import json
 import math
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -73,6 +73,11 @@ def _shuffle(count: int, seed: int, epoch: int) -> Ints:
     return np.random.default_rng([seed, epoch]).permutation(count)
 
 
+def in_order(items: Dataset[Any], numbers: Sequence[int], workers: int, pinned: bool = False) -> DataLoader[Any]:
+    """With a generator of its own, the loader leaves alone the one that weights and dropout use."""
+    return DataLoader(items, None, sampler=numbers, num_workers=workers, pin_memory=pinned, generator=torch.Generator())
+
+
 def train(
     model: nn.Module,
     examples: Examples,
@@ -105,14 +110,8 @@ def train(
         )
 
     batches = StepBatches(examples, schedule, accelerator.process_index, accelerator.num_processes)
-    # With a generator of its own, the loader leaves the one that dropout uses alone.
-    loader = DataLoader(
-        batches,
-        batch_size=None,
-        sampler=range(progress.step, schedule.steps),
-        num_workers=workers,
-        generator=torch.Generator(),
-    )
+    pinned = accelerator.device.type == "cuda"
+    loader = in_order(batches, range(progress.step, schedule.steps), workers, pinned)
     bar = tqdm(
         loader,
         "Training",
@@ -126,7 +125,7 @@ def train(
     for passes in bar:
         for batch in passes:
             with nullcontext() if batch is passes[-1] else accelerator.no_sync(prepared):
-                loss = prepared(**send_to_device(batch, accelerator.device)).loss
+                loss = prepared(**send_to_device(batch, accelerator.device, non_blocking=pinned)).loss
                 accelerator.backward(loss / len(passes))
             losses.append(loss.detach())
         accelerator.clip_grad_norm_(weights, schedule.clip)

@@ -1,12 +1,14 @@
 """How weights are stepped and averaged."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 NARROWEST_HIDDEN = 64
 MOMENTUM, NEWTON_SCHULZ = 0.95, (3.4445, -4.7750, 2.0315)
@@ -70,21 +72,31 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         (group,) = self.param_groups
+        alike = defaultdict(list)  # Matrices of one shape go together, or a GPU would wait for its orders.
         for weight in filter(lambda weight: weight.grad is not None, group["params"]):
-            momentum = self.state[weight].setdefault("momentum_buffer", torch.zeros_like(weight))
-            direction = _orthogonalised(weight.grad.lerp(momentum.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM))
-            weight.mul_(1 - group["lr"] * group["weight_decay"])
-            weight.sub_(direction, alpha=group["lr"] * 0.2 * math.sqrt(max(weight.shape)))
+            alike[weight.shape].append(weight)
+        for shape, weights in alike.items():
+            directions = _orthogonalised(torch.stack([self._pushed(weight) for weight in weights]))
+            for weight, direction in zip(weights, directions, strict=True):
+                weight.mul_(1 - group["lr"] * group["weight_decay"])
+                weight.sub_(direction, alpha=group["lr"] * 0.2 * math.sqrt(max(shape)))
+
+    def _pushed(self, weight: Tensor) -> Tensor:
+        """Its gradient, after the momentum has taken it in."""
+        assert weight.grad is not None
+        if not (state := self.state[weight]):
+            state["momentum_buffer"] = torch.zeros_like(weight)
+        return weight.grad.lerp(state["momentum_buffer"].lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)
 
 
-def _orthogonalised(matrix: Tensor) -> Tensor:
-    if len(matrix) > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
-    (a, b, c), matrix = NEWTON_SCHULZ, matrix / matrix.norm().clamp(min=1e-7)
+def _orthogonalised(matrices: Tensor) -> Tensor:
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonalised(matrices.mT).mT
+    (a, b, c), matrices = NEWTON_SCHULZ, matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
     for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
-    return matrix
+        gram = matrices @ matrices.mT
+        matrices = torch.baddbmm(matrices, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), matrices, beta=a)
+    return matrices
 
 
 class WeightAverage:
@@ -96,8 +108,8 @@ class WeightAverage:
 
     @torch.no_grad()
     def update(self, step: int) -> None:
-        for average, weight in zip(self.averages, self.weights, strict=True):
-            average.lerp_(weight, 1 - min(self.decay, step / (step + 10)))
+        if self.weights:
+            get_ema_multi_avg_fn(min(self.decay, step / (step + 10)))(self.averages, self.weights, None)
 
     @contextmanager
     def applied(self) -> Iterator[None]:

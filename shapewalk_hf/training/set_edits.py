@@ -1,6 +1,6 @@
 """Edits as pairs of cached latent sets: what the denoiser trains on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +9,15 @@ from accelerate import Accelerator
 from torch import Tensor
 
 from shapewalk_hf.caching import fingerprint
-from shapewalk_hf.geometry.arrays import Floats, Ints, transformed
+from shapewalk_hf.geometry.arrays import Floats, Ints
 from shapewalk_hf.models import VecSetAutoencoder
 from shapewalk_hf.models.text import shared_encoder
-from shapewalk_hf.training.alignment import Anchored
+from shapewalk_hf.training.alignment import AnchoredStretches
 from shapewalk_hf.training.chain_data import ChainSet, load_chains
 from shapewalk_hf.training.edits import Edits, affordable, index_wordings
 from shapewalk_hf.training.features import cached_features, identity, text_features
 
-STRETCHES_A_SHARD = 200
+STRETCHES_A_SHARD, GPU_BATCH = 200, 128
 LEAD_INS = (0, 0, 0, 1, 2, 5)  # Edits before a chosen one, so that anchors are also met as a chain leaves them.
 CHOICE_WEIGHT = 4.0  # Of an edit that adds, removes or replaces something, against one that resizes.
 NEW_PART, NEW_PART_REPEATS = 9, 4  # A part with so many parameters is the hardest to learn, so it is met more often.
@@ -30,11 +30,13 @@ class SetFeatures:
     Attributes:
         aligned: Encode each target at the anchors that correspond to its source's.
         stretches: How many short stretches of chains to encode, favouring rare edits. With none, every chain whole.
+        workers: Processes that build and sample the shapes.
     """
 
     autoencoder: VecSetAutoencoder
     aligned: bool
     stretches: int | None = None
+    workers: int = 0
 
     def load(
         self,
@@ -85,30 +87,26 @@ class SetFeatures:
             for start in range(0, len(spans), STRETCHES_A_SHARD)
         ]
 
-        def compute(shard: int) -> Tensor:
-            rng = np.random.default_rng(shard)
-            with accelerator.autocast():
-                return torch.cat([self._encoded(chains, vectors, rng) for vectors in shards[shard]]).half()
-
         made_by = fingerprint(identity(self.autoencoder), self.aligned, accelerator.mixed_precision)
         keys = [
             fingerprint("sets", made_by, chains.program.fingerprint, index, *(vectors.tobytes() for vectors in shard))
             for index, shard in enumerate(shards)
         ]
-        return cached_features(accelerator, "Encoding shapes", keys, compute)
+        inputs = AnchoredStretches(shards, chains.category, self.autoencoder.config, self.aligned)
+        with accelerator.autocast():
+            return cached_features(accelerator, "Encoding shapes", keys, self._encoded, inputs, self.workers)
 
     @torch.no_grad()
-    def _encoded(self, chains: ChainSet, vectors: Floats, rng: np.random.Generator) -> Tensor:
-        config, shapes = self.autoencoder.config, list(map(chains.program.build, vectors))
-        # The frame may be that of an earlier, rather different shape.
-        drift = np.exp(0.0 if config.frame_each_shape else rng.normal(0, 0.08 * rng.random()))
-        frames, latents, state = config.frames([shape.vertices * drift for shape in shapes]), [], None
-        for shape, frame in zip(shapes, frames, strict=True):
-            shape = shape.moved(transformed(shape.vertices, frame))
-            state = state.edited(shape, config, rng) if state and self.aligned else Anchored.afresh(shape, config, rng)
-            inputs = (torch.from_numpy(array[None]).float().to(self.autoencoder.device) for array in state[2:])
-            latents.append(self.autoencoder.encode(*inputs))
-        return torch.cat(latents)
+    def _encoded(self, shard: Sequence[Tensor]) -> Tensor:
+        """Shapes with equally many points go through together."""
+        (points, counts, anchors), device = shard, self.autoencoder.device
+        clouds, anchors = points.to(device).split(counts.tolist()), anchors.to(device)
+        latents = {}
+        for count in counts.unique():
+            for rows in (counts == count).nonzero()[:, 0].split(1 if device.type == "cpu" else GPU_BATCH):
+                inputs = (torch.stack([each[row] for row in rows.tolist()]) for each in (clouds, anchors))
+                latents.update(zip(rows.tolist(), self.autoencoder.encode(*inputs), strict=True))
+        return torch.stack([latents[row] for row in range(len(counts))]).half()
 
 
 def _chances(chains: ChainSet) -> Floats:

@@ -36,6 +36,12 @@ class LocalAttention(nn.Module):
         return (heads * weights.to(hidden.dtype)[..., None]).sum(dim=0).view(*queries.shape[:2], -1)
 
     def _nearest(self, queries: Tensor, places: Tensor) -> Tensor:
-        pairs = zip(queries.float().numpy(force=True), places.float().numpy(force=True), strict=True)
-        rows = [nearest_few(*pair, self.neighbours + 1) + item * places.shape[1] for item, pair in enumerate(pairs)]
-        return torch.from_numpy(np.concatenate(rows).T.copy()).to(places.device)
+        queries, places, count = queries.detach().float(), places.detach().float(), self.neighbours + 1
+        if places.is_cpu:
+            pairs = zip(queries.numpy(), places.numpy(), strict=True)
+            nearest = torch.from_numpy(np.stack([nearest_few(*pair, count) for pair in pairs]))
+        else:  # An accelerator is faster trying every pair.
+            x, y, z = ((queries[:, :, None, axis] - places[:, None, :, axis]).square_() for axis in range(3))
+            nearest = (x + y + z).topk(count, largest=False).indices
+        firsts = places.shape[1] * torch.arange(len(places), device=places.device)
+        return (nearest + firsts[:, None, None]).flatten(0, 1).T.contiguous()
