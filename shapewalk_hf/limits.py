@@ -3,7 +3,7 @@
 from pathlib import Path
 
 LARGEST_FILE = 1_000_000_000  # Bytes, of a mesh with its buffers.
-LARGEST_TEXT = 200_000_000  # Bytes, of a JSON file.
+LARGEST_TEXT = 200_000_000  # Bytes, of a JSON file or a table.
 MOST_TRIANGLES = 5_000_000
 MOST_POINTS = 3 * MOST_TRIANGLES  # Of a cloud, and the vertices of a mesh.
 MOST_OBJECTS = 100_000

@@ -66,10 +66,12 @@ def check_not_source(path: PathLike, source: PathLike | None, allowed: bool) -> 
 def read_rows(path: Path) -> list[dict[str, str]]:
     """Of a table between commas, semicolons or tabs, by the lower-case names in its header. Blank rows are left out."""
     try:
-        lines = path.read_text("utf-8-sig").lstrip().splitlines(keepends=True)
+        lines = bytes_of(path).decode("utf-8-sig").lstrip().splitlines(keepends=True)
         rows = list(csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count)))
     except (UnicodeDecodeError, csv.Error) as error:
         raise ValueError(f"Cannot read {path}: save it as a CSV file in UTF-8 ({error}).") from error
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path}: {error}") from error
     if crowded := [number for number, row in enumerate(rows, 1) if "".join(row.pop(None, ())).strip()]:
         raise ValueError(
             f"Cannot read {path}: row {crowded[0]} has more cells than the header. "

@@ -38,6 +38,8 @@ def test_the_supplements_example():
         ("a chair with arms. the armrests are padded", "chair; arm (padded)"),
         ("a square table, 80 cm on each side", "table (square, 80 cm)"),
         ("a chair with a seat 30cm off the floor", "chair; seat (30 cm high)"),
+        ("a table 3 feet on a side", "table (3 ft)"),
+        ("a desk with two drawers on each side", "desk; 4 x drawer"),
         ("a chair to go with my round blue table", "chair"),
         ("a table 120cm wide", "table (120 cm wide)"),
     ],

@@ -174,6 +174,21 @@ def test_kernels_run_where_nothing_can_be_cached(tmp_path):
     assert done.stdout.startswith(f"[[1]] {package}"), done.stderr
 
 
+def test_a_cached_kernel_does_not_outlive_one_that_it_calls(tmp_path):
+    package = tmp_path / "shapewalk_hf"
+    shutil.copytree(Path(shapewalk_hf.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__", "assets"))
+    kernel = "from shapewalk_hf.geometry.arrays import kernel\n{}\n@kernel\ndef answer():\n    return {}\n"
+    (package / "geometry/outer.py").write_text(kernel.format("from . import inner", "inner.answer()"))
+    for answer in (1, 22):
+        (package / "geometry/inner.py").write_text(kernel.format("", answer))
+        done = python(
+            f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n"
+            "from shapewalk_hf.geometry.outer import answer; print(answer())",
+            NUMBA_CACHE_DIR="",
+        )
+        assert done.stdout == f"{answer}\n" and list(package.rglob("outer*.nbi")), done.stderr
+
+
 def test_offline_the_missing_text_model_is_named(tmp_path):
     Shape.default("chair").save(source := tmp_path / "chair.json")
     arguments = ["shapewalk", "edit", str(source), "these legs look flimsy", "-o", str(tmp_path / "out.glb")]

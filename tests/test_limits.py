@@ -16,6 +16,7 @@ from PIL import Image
 
 from shapewalk_hf import Shape, ShapeEditor
 from shapewalk_hf.documents.formats import read_document, save_document
+from shapewalk_hf.evaluation.tables import EditTable
 from shapewalk_hf.limits import LARGEST_FILE, LONGEST_INSTRUCTION, MOST_POINTS, MOST_TRIANGLES
 
 TRIANGLE = f"data:application/octet-stream;base64,{base64.b64encode(np.eye(3, dtype='<f4').tobytes()).decode()}"
@@ -71,6 +72,7 @@ TOO_LARGE = {
     "instances.gltf": lambda path: path.write_bytes(gltf(copies=50_000, zeros=90_000)),
     "instances.dae": lambda path: path.write_bytes(nested_collada(30)),
     "bytes.json": lambda path: sparse(path, LARGEST_FILE),
+    "bytes.csv": lambda path: sparse(path, LARGEST_FILE),
 }
 
 
@@ -86,7 +88,7 @@ def little_memory():
 def test_what_is_too_large_is_refused_before_the_memory_is_spent(name, tmp_path, little_memory):
     TOO_LARGE[name](path := tmp_path / name)
     with pytest.raises(ValueError, match=f"{name}.*the limit is"):
-        (Shape.load if name.endswith(".json") else read_document)(path)
+        {".json": Shape.load, ".csv": EditTable.read}.get(path.suffix, read_document)(path)
     path.unlink()
 
 

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from shapewalk_hf.description.english import dictionary, english
 from shapewalk_hf.description.glossaries import Glossaries
 from shapewalk_hf.limits import LONGEST_INSTRUCTION
-from shapewalk_hf.understanding.quantities import NUMBER_WORDS, quantity_in
-from shapewalk_hf.understanding.spelling import tidied
+from shapewalk_hf.understanding.quantities import NUMBER_WORDS, UNIT, quantity_in, with_digits
+from shapewalk_hf.understanding.spelling import plain, respelled
 
 LONGEST_TERM = 5
 GRAMMAR = {
@@ -33,13 +31,10 @@ _GRAMMAR = {word: kind for kind, words in GRAMMAR.items() for word in words.spli
 _FILLERS = "colour color coloured colored shape shaped style very really quite fairly pretty rather super extra just"
 FILLERS = set(_FILLERS.split())
 _ENDINGS = (("e?s$", ""), ("s$", ""), ("ies$", "y"), ("(ed|ing|er|est|ly)$", ""), ("(ed|ing|er|est)$", "e"))
-_UNIT = r"(?:(?<![a-z])(?:[cm]?m|ft|in)|met(?:er|re)s?|inch(?:es)?|f(?:oo|ee)t)"
-# Before the numbers are read: in an instruction, so much on each side is twice as much.
-_PLACES = (
-    (rf"({_UNIT}) (?:on each|on a|per) side\b", r"\1 across"),
-    (rf"({_UNIT}) (?:off|above|from) the (?:floor|ground)\b", r"\1 high"),
-)
 _REWRITES = (
+    (rf"\b({UNIT}|f(?:oo|ee)t) (?:on each|on a|per) side\b", r"\1 across"),
+    (rf"\b({UNIT}|f(?:oo|ee)t) (?:off|above|from) the (?:floor|ground)\b", r"\1 high"),
+    (r"\b(?:(\d)|a) drawers? (?:on|at) (?:each|either) (?:side|end)\b", lambda m: f"{2 * int(m[1] or 1)} drawers"),
     (r"(?<=[a-z\d])-(?=[a-z])", " "),
     (r"\b(arm|drawer|wheel)less\b", r"no \1s"),
     (r"\b(back|cushion|shelf)less\b", r"no \1"),
@@ -89,27 +84,23 @@ def _tidied(text: object) -> str:
         raise ValueError(
             f"A description is some words, in at most {LONGEST_INSTRUCTION} characters: try 'a low table'."
         )
-    text = text.encode(errors="replace").decode().lower()
-    for pattern, replacement in _PLACES:
-        text = re.sub(pattern, replacement, text)
-    text = tidied(text)
+    text = with_digits(plain(text.encode(errors="replace").decode()))
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
-    return text
+    return with_digits(text)  # "Feet" are a unit only before a word such as "high".
 
 
 def _spelled(text: str, glossaries: Glossaries) -> str:
     """A word that is one slip from a glossary's is taken for it, unless spaCy knows it as a word."""
     vocabulary = [*glossaries.words, *NUMBER_WORDS, *_GRAMMAR, *FILLERS]
 
-    def spelled(found: re.Match[str]) -> str:
-        word = found[0]
-        if word in glossaries.terms or word in vocabulary or _is_english(word):
-            return word
-        close = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=None)
-        return min(close, key=lambda hit: (hit[1], *_unlikeliness(word, hit[0], glossaries)), default=(word,))[0]
-
-    corrected = re.sub(r"(?<![\w'])[a-z]{3,}(?![\w'])", spelled, text)
+    corrected = respelled(
+        text,
+        lambda word: word in glossaries.terms or word in vocabulary or _is_english(word),
+        vocabulary,
+        partial(_unlikeliness, glossaries=glossaries),
+        long_word=7,
+    )
     return text if corrected == text else _tidied(corrected)
 
 

@@ -138,7 +138,7 @@ class Wishes:
                 return {"pedestal_foot": "star", "star_count": count}
             if subject == "legs" and count == 2 and self.deck == "top":
                 return {"base": "trestle" if base == "legs" else base}
-            if subject == "drawers" and count > 5 and not count % 2:
+            if subject == "drawers" and count > (3 if self.graph.root.meaning == "desk" else 5) and not count % 2:
                 return {"drawers": "both", "drawer_count": count // 2, "drawer_drop": 0.45}
             usual = {"pedestal": 1, "arms": 2, "end_panels": 2, "trestles": 2, "sled": 2, "cushion": 1, "solid_back": 1}
             if usual.get(subject) == count or (subject == "legs" and base != "legs" and count in (2, 4)):

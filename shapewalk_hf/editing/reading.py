@@ -11,8 +11,8 @@ from shapewalk_hf.models.text import TextEncoder
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.understanding.clauses import Readings
 from shapewalk_hf.understanding.frames import Frame
-from shapewalk_hf.understanding.quantities import with_digits, with_plain_quantity
-from shapewalk_hf.understanding.spelling import Speller, plain
+from shapewalk_hf.understanding.quantities import with_plain_quantity
+from shapewalk_hf.understanding.spelling import Speller, tidied
 
 READINGS = 12
 
@@ -31,7 +31,7 @@ class ClauseReader:
         return Speller(self.model.config.vocabulary.split(), self.encoder.tokenizer.get_vocab())
 
     def tidied(self, instruction: str, program: Program) -> str:
-        return with_digits(self.speller(plain(instruction), phrasebook(program).words))
+        return tidied(instruction, lambda text: self.speller(text, phrasebook(program).words))
 
     def __call__(self, clauses: Sequence[str]) -> list[Readings]:
         return [list(self.read(with_plain_quantity(clause))) for clause in clauses]

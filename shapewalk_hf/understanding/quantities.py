@@ -18,8 +18,9 @@ _TENS = {
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _METRES = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "inch": 0.0254, "ft": 0.3048}
 _N = r"\d+(?:\.\d+)?"
-_UNIT = r"(?:mm|cm|dm|m|inch|ft)\b"
+UNIT = r"(?:mm|cm|dm|m|inch|ft)\b"
 _MEASURED = r"(?= (?:\w+er|more|less|long|tall|high|wide|deep|thick|across|up|down|off|in \w+(?:th|ght))\b)"
+_AFTER_A_LENGTH = r"(?=\s*(?:[,.!]|$|(?:and|to|on|per|above|from)\b))"
 _COMPARED = "wid|narrow|broad|tall|high|low|short|long|deep|shallow|thick|thinn|slimm|bigg|larg|small"
 
 # Applied in order, they leave digits and one spelling for each unit.
@@ -52,31 +53,26 @@ _REWRITES = (
     (r"\bmet(?:er|re)s?\b", "m"),
     (r"\b(?:per ?cent|pct)\b", "%"),
     (r"\u00b0|\bdeg(?:s|rees?)?\b", "degrees"),
-    (rf"\binches\b|(?<=\d) ?(?:\"|'')|(?<=\d )ins?\b(?:{_MEASURED}|(?=\s*(?:[,.!]|$|and\b|to\b)))", " inch"),
+    (rf"\binches\b|(?<=\d) ?(?:\"|'')|(?<=\d )ins?\b(?:{_MEASURED}|{_AFTER_A_LENGTH})", " inch"),
     (r"(?<=\d)'(?!\w)|(?<=\d)'(?=\d)", " ft "),
     (rf"\b((?:by|to) (?:{_N}|a|half a)) f(?:oo|ee)t\b", r"\1 ft"),
     (rf"\b({_N}|(?<!add )a) f(?:oo|ee)t\b{_MEASURED}", r"\1 ft"),
     (r"\s+", " "),
-    (rf"\ban?(?= {_UNIT} and a half\b)", "1"),
-    (rf"\b(\d) m ?(\d\d)(?: cm\b|\b(?![.\d]| {_UNIT}| %| degrees))", r"\1.\2 m"),
+    (rf"\ban?(?= {UNIT} and a half\b)", "1"),
+    (rf"\b(\d) m ?(\d\d)(?: cm\b|\b(?![.\d]| {UNIT}| %| degrees))", r"\1.\2 m"),
     (rf"\b({_N}) yards?\b", lambda m: f"{3 * float(m[1]):g} ft"),
-    (rf"\b(\d+)( {_UNIT})? and a half\b", r"\1.5\2"),
-    (rf"\b(?:a )?({'|'.join(_PARTS)}) (?:of )?(?:an? )?(?={_UNIT})", lambda m: f"{1 / _PARTS[m[1]]:g} "),
-    (rf"\b(?:a )?couple (?:of )?(?={_UNIT}|degrees)", "2 "),
-    (rf"\b(?:a few|several) (?={_UNIT}|degrees)", "3 "),
-    (rf"\b(?:an extra|another|an?) (?={_UNIT})", "1 "),
-    (rf"(\d) (?:more|extra) ({_UNIT})", r"\1 \2"),
+    (rf"\b(\d+)( {UNIT})? and a half\b", r"\1.5\2"),
+    (rf"\b(?:a )?({'|'.join(_PARTS)}) (?:of )?(?:an? )?(?={UNIT})", lambda m: f"{1 / _PARTS[m[1]]:g} "),
+    (rf"\b(?:a )?couple (?:of )?(?={UNIT}|degrees)", "2 "),
+    (rf"\b(?:a few|several) (?={UNIT}|degrees)", "3 "),
+    (rf"\b(?:an extra|another|an?) (?={UNIT})", "1 "),
+    (rf"(\d) (?:more|extra) ({UNIT})", r"\1 \2"),
     (rf"\b(\d+) ft (?:and )?({_N}) (?:inch|in\b)", lambda m: f"{12 * int(m[1]) + float(m[2]):g} inch"),
     (
-        rf"({_N})( {_UNIT})? (?:x|by) ({_N})( {_UNIT})? (?:x|by) ({_N}) ({_UNIT})",
+        rf"({_N})( {UNIT})? (?:x|by) ({_N})( {UNIT})? (?:x|by) ({_N}) ({UNIT})",
         lambda m: f"{m[1]}{m[2] or ' ' + m[6]} wide, {m[3]}{m[4] or ' ' + m[6]} deep, {m[5]} {m[6]} high",
     ),
-    (rf"({_N})( {_UNIT})? (?:x|by) ({_N}) ({_UNIT})", lambda m: f"{m[1]}{m[2] or ' ' + m[4]} wide, {m[3]} {m[4]} deep"),
-    (rf"\b(make it|be) ({_N} {_UNIT}) on each side\b(?! \w+er\b)", r"\1 \2 wide, \2 deep"),
-    (
-        rf"({_N}) ({_UNIT})( \w+er)? (?:on|at|to|from) (?:each|either|both) (?:side|end)s?\b",
-        lambda m: f"{2 * float(m[1]):g} {m[2]}{m[3] or ''}",
-    ),
+    (rf"({_N})( {UNIT})? (?:x|by) ({_N}) ({UNIT})", lambda m: f"{m[1]}{m[2] or ' ' + m[4]} wide, {m[3]} {m[4]} deep"),
     (r"\bevery (?:other|second) (\w+)", r"half the \1s"),
     (r"\b(?:no more than|at most|no fewer than|at least) (?=\d)", "exactly "),
     (r"\bhalf (?:as (\w+) again|again as (\w+))", lambda m: f"1.5 times as {m[1] or m[2]}"),
@@ -89,7 +85,7 @@ _REWRITES = (
 )
 _QUANTITY = re.compile(
     rf"(?:\b(?P<lead>by|to|from|at|of) )?(?:(?:about|around|roughly|approximately|exactly|just|only|like) )*"
-    rf"(?P<sign>(?<!\w)[+-] ?)?(?P<value>(?<![\w.]){_N})(?: ?(?P<unit>{_UNIT}|%|degrees|times\b|x\b(?! \d)))?"
+    rf"(?P<sign>(?<!\w)[+-] ?)?(?P<value>(?<![\w.]){_N})(?: ?(?P<unit>{UNIT}|%|degrees|times\b|x\b(?! \d)))?"
 )
 _MULTIPLES = {"twice": 2, "doubl": 2, "tripl": 3, "trebl": 3, "thrice": 3, "quadrupl": 4, "half": 0.5, "halv": 0.5}
 _MULTIPLE = re.compile(rf"\b({'|'.join(_MULTIPLES)})(?:e|ed|ing)?\b(?!-)")
@@ -132,6 +128,16 @@ def with_digits(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text.strip()
+
+
+def with_totals(text: str) -> str:
+    """In an instruction, so much more on each side is twice as much in all."""
+    text = re.sub(rf"\b(make it|be) ({_N} {UNIT}) on each side\b(?! \w+er\b)", r"\1 \2 wide, \2 deep", text)
+    return re.sub(
+        rf"({_N}) ({UNIT})( \w+er)? (?:on|at|to|from) (?:each|either|both) (?:side|end)s?\b",
+        lambda m: f"{2 * float(m[1]):g} {m[2]}{m[3] or ''}",
+        text,
+    )
 
 
 def quantity_in(clause: str) -> Quantity | None:
@@ -188,8 +194,8 @@ def with_plain_quantity(clause: str) -> str:
 
     Before a comparative it is left out, lest "5 cm wider" be read as "5 cm wide".
     """
-    clause = re.sub(rf"{_N} ?(?:{_UNIT}|%) (?=(?:{_COMPARED})er\b)", "", clause)
-    clause = re.sub(rf"{_N} ?{_UNIT}", "5 cm", clause)
+    clause = re.sub(rf"{_N} ?(?:{UNIT}|%) (?=(?:{_COMPARED})er\b)", "", clause)
+    clause = re.sub(rf"{_N} ?{UNIT}", "5 cm", clause)
     return re.sub(rf"{_N} ?(%|degrees)", r"20 \1", clause)
 
 

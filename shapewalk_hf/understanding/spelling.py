@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from shapewalk_hf.understanding.quantities import NUMBER_WORDS, with_digits
+from shapewalk_hf.understanding.quantities import NUMBER_WORDS, with_digits, with_totals
 
 COMMON = 1200  # Only these words are corrected to: a rare one is as likely to be a wrong guess.
 _PLAIN = str.maketrans(
@@ -32,8 +32,30 @@ def plain(text: str) -> str:
     return _CONTRACTIONS.sub(r"\1n't", re.sub(r"[\r\n]+", "; ", text))
 
 
-def tidied(text: str) -> str:
-    return with_digits(plain(text))
+def tidied(instruction: str, spelled: Callable[[str], str] = str) -> str:
+    return with_totals(with_digits(spelled(plain(instruction))))
+
+
+def respelled(
+    text: str,
+    is_word: Callable[[str], bool],
+    vocabulary: Sequence[str],
+    unlikeliness: Callable[[str, str], tuple[bool, ...]],
+    long_word: int,
+) -> str:
+    """What is no word becomes the vocabulary's that is one slip away, or two if it has `long_word` letters.
+
+    Between equals, `unlikeliness` of what was typed and what may be meant decides, and then the vocabulary's order.
+    """
+
+    def spelled(found: re.Match[str]) -> str:
+        if is_word(word := found[0]):
+            return word
+        slips = 1 + (len(word) >= long_word)
+        close = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        return min(close, key=lambda hit: (hit[1], unlikeliness(word, hit[0]), hit[2]), default=(word,))[0]
+
+    return re.sub(r"(?<![\w'])[a-z]{3,}(?![\w'])", spelled, text)
 
 
 class Speller:
@@ -47,17 +69,10 @@ class Speller:
         )
 
     def __call__(self, text: str, own_words: Container[str]) -> str:
-        return re.sub(
-            r"(?<![\w'])[a-z]{3,}(?![\w'])",
-            lambda word: word[0] if word[0] in own_words else self._spelled(word[0]),
+        return respelled(
             text,
+            lambda word: word in own_words or word in self.known or word in self.dictionary,
+            self.vocabulary,
+            lambda typed, meant: (set(typed) != set(meant),),  # Most slips swap, double or undouble a letter.
+            long_word=8,
         )
-
-    def _spelled(self, word: str) -> str:
-        if word in self.known or word in self.dictionary:
-            return word
-        slips = 1 + (len(word) > 7)
-        found = process.extract(word, self.vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=None)
-        # Letters that are swapped, doubled or undoubled are likelier slips than others.
-        best = min(found, key=lambda match: (match[1], set(match[0]) != set(word), match[2]), default=None)
-        return best[0] if best else word
