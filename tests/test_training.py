@@ -15,7 +15,7 @@ from shapewalk_hf import Shape, ShapeEditor, evaluate
 from shapewalk_hf.evaluation.results import Results
 from shapewalk_hf.models import PointAutoencoder, PointAutoencoderConfig
 from shapewalk_hf.models.autoencoder import Autoencoder, AutoencoderConfig
-from shapewalk_hf.training import train_editor
+from shapewalk_hf.training import reproduce, train_editor
 from shapewalk_hf.training.features import cached_features
 from shapewalk_hf.training.loop import StepBatches, latest_checkpoint, train
 from shapewalk_hf.training.optimising import Muon, Schedule
@@ -176,6 +176,9 @@ def test_the_reproduction_trains_and_reports(launch, tiny_bert, tmp_path):
     results = Results.load(tmp_path / "editing/results.json")
     assert results["direct-gen"].scores != results["ours-512x4-decoupled, oracle direction"].scores
     assert "**random**" in (tmp_path / "recognition/results.md").read_text()
+    for other in ("max_steps", "num_chains"):
+        with pytest.raises(ValueError, match=f"Cannot resume with --{other} 3"):
+            reproduce.main([*options, f"--{other}=3"])
 
 
 def test_a_researchers_own_module_trains_and_is_evaluated(launch, tiny_bert, tmp_path):

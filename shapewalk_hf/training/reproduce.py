@@ -24,6 +24,7 @@ from shapewalk_hf.models.text import BERT
 from shapewalk_hf.storage import check_new_folder
 from shapewalk_hf.training import train_classifier, train_editor
 from shapewalk_hf.training.edits import load_edits
+from shapewalk_hf.training.resuming import check_same_options, record_options
 
 CLASSIFIER = "classifier"
 
@@ -43,10 +44,13 @@ def parser() -> argparse.ArgumentParser:
     return options
 
 
+def _passed(options: argparse.Namespace) -> dict[str, object]:
+    return {key: getattr(options, key) for key in ("preset", "dataset", "autoencoder", "text_encoder", "max_steps")}
+
+
 def _train(name: str, options: argparse.Namespace) -> None:
     torch.set_num_threads(max(torch.get_num_threads() // options.jobs, 1))
-    passed = {key: getattr(options, key) for key in ("preset", "dataset", "autoencoder", "text_encoder", "max_steps")}
-    arguments = [f"--{key}={value}" for key, value in passed.items() if value is not None]
+    arguments = [f"--{key}={value}" for key, value in _passed(options).items() if value is not None]
     arguments += [f"--output_dir={options.output_dir / name}", "--resume_from_checkpoint"]
     if name == CLASSIFIER:
         train_classifier.main(arguments)
@@ -60,6 +64,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if accelerator.num_processes > 1:
         raise ValueError("This trains whole models side by side, so start it in one process, with --jobs.")
     folders = {name: options.output_dir / name for name in options.models}
+    if any(options.output_dir.glob("*/config.json")):  # A finished model would stand for one trained otherwise.
+        check_same_options(options.output_dir, _passed(options))
+    if any(options.output_dir.glob("*/results.md")):
+        check_same_options(options.output_dir, {"num_chains": options.num_chains})
+    record_options(options.output_dir, _passed(options) | {"num_chains": options.num_chains})
     if untrained := [name for name, folder in folders.items() if not (folder / "config.json").exists()]:
         check_new_folder(options.output_dir / "editing")  # A report would be left without them.
         amounts, autoencoder = train_editor.PRESETS[options.preset].amounts, load_autoencoder(options.autoencoder)

@@ -1,4 +1,4 @@
-"""What every training script does around the loop: options, resuming and saving."""
+"""What every training script does around the loop: options, pictures and saving."""
 
 import argparse
 import json
@@ -24,10 +24,11 @@ from shapewalk_hf.hub import check_can_push
 from shapewalk_hf.models import LatentEditorModel, Reader
 from shapewalk_hf.models.base import quietly
 from shapewalk_hf.models.publishing import push_model
-from shapewalk_hf.models.stored import CONFIG, PIPELINE_INDEX, holds_model
+from shapewalk_hf.models.stored import CONFIG, PIPELINE_INDEX
 from shapewalk_hf.storage import filling, writing
-from shapewalk_hf.training.loop import Examples, latest_checkpoint, train
+from shapewalk_hf.training.loop import Examples, train
 from shapewalk_hf.training.optimising import Schedule
+from shapewalk_hf.training.resuming import check_same_options, checkpoint_to_resume, record_options
 
 OVERRIDES = {
     "steps": "max_steps",
@@ -39,9 +40,7 @@ OVERRIDES = {
     "seed": "seed",
 }
 
-OPTIONS = "options.json"
-# These say how fast, how long or where a run goes on. Any other would make it a mix of two runs.
-FREE_ON_RESUMING = {*OVERRIDES.values()} - {"seed"} | {
+INCIDENTAL = {
     "output_dir",
     "resume_from_checkpoint",
     "push_to_hub",
@@ -50,6 +49,8 @@ FREE_ON_RESUMING = {*OVERRIDES.values()} - {"seed"} | {
     "mixed_precision",
     "gradient_checkpointing",
 }
+# These say how fast, how long or where a run goes on. Any other would make it a mix of two runs.
+FREE_ON_RESUMING = INCIDENTAL | {*OVERRIDES.values()} - {"seed"}
 
 
 class Preset(NamedTuple):
@@ -105,10 +106,10 @@ class Run:
             raise ValueError(f"Cannot use --ema_decay {options.ema_decay}: give 0, or a number just under 1.")
         if options.push_to_hub:
             check_can_push(options.push_to_hub)
-        self.resume_from = self._checkpoint(options.resume_from_checkpoint)
-        self.defining = {name: str(value) for name, value in vars(options).items() if name not in FREE_ON_RESUMING}
+        self.resume_from = checkpoint_to_resume(self.output_dir, options.resume_from_checkpoint)
+        self.defining = {name: value for name, value in vars(options).items() if name not in FREE_ON_RESUMING}
         if self.resume_from:
-            self._check_same_run(self.resume_from.parent / OPTIONS)
+            check_same_options(self.resume_from.parent, self.defining)
         self.accelerator = Accelerator(
             mixed_precision=options.mixed_precision, log_with=options.report_to or None, project_dir=self.output_dir
         )
@@ -121,24 +122,6 @@ class Run:
         preset, wanted = presets[self.options.preset], getattr(self.options, "num_chains", None)
         share = wanted / sum(preset.amounts.values()) if wanted else 1
         return preset._replace(amounts={name: round(share * amount) for name, amount in preset.amounts.items()})
-
-    def _checkpoint(self, wanted: str | None) -> Path | None:
-        latest = latest_checkpoint(self.output_dir)
-        if wanted == "latest" and latest:
-            return latest
-        chosen = None if wanted in (None, "latest") else Path(str(wanted))
-        if chosen and not (chosen / "progress.json").is_file():
-            raise ValueError(f"Cannot resume from {chosen}: it is not a checkpoint folder. Try 'latest'.")
-        if (latest or holds_model(self.output_dir)) and not (chosen and latest and chosen.samefile(latest)):
-            raise ValueError(
-                f"{self.output_dir} holds an earlier run. Add --resume_from_checkpoint, or choose another --output_dir."
-            )
-        return chosen
-
-    def _check_same_run(self, path: Path) -> None:
-        for name, value in (json.loads(path.read_bytes()) if path.is_file() else {}).items():
-            if (now := self.defining.get(name, value)) != value:
-                raise ValueError(f"Cannot resume with --{name} {now}: the run in {path.parent} had {value}.")
 
     def train(
         self,
@@ -165,8 +148,7 @@ class Run:
             else:
                 model.activation_checkpointing_enable()
         if accelerator.is_main_process:
-            with writing(self.output_dir / OPTIONS) as scratch:
-                scratch.write_text(json.dumps(self.defining, indent=1) + "\n")
+            record_options(self.output_dir, self.defining)
         accelerator.init_trackers("logs", asdict(schedule) | {"betas": str(schedule.betas)})
         set_seed(options.seed, device_specific=True)
         progress = train(

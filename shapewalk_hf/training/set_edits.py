@@ -101,7 +101,7 @@ class SetFeatures:
         """Shapes with equally many points go through together."""
         (points, counts, anchors), device = shard, self.autoencoder.device
         clouds, anchors = points.to(device).split(counts.tolist()), anchors.to(device)
-        latents = {}
+        latents: dict[int, Tensor] = {}
         for count in counts.unique():
             for rows in (counts == count).nonzero()[:, 0].split(1 if device.type == "cpu" else GPU_BATCH):
                 inputs = (torch.stack([each[row] for row in rows.tolist()]) for each in (clouds, anchors))

@@ -36,12 +36,18 @@ PRESETS = {
 RAREST_MEANING = 3
 
 
+def parser() -> argparse.ArgumentParser:
+    options = options_parser(__doc__, PRESETS, "outputs/scaffolder", of_category=False)
+    options.add_argument(
+        "--hierarchical", action=argparse.BooleanOptionalAction, default=True, help="or a flat decoder"
+    )
+    options.add_argument("--attention", choices=ATTENTIONS, default="graph", help="what parts attend to")
+    options.add_argument("--refiner", action=argparse.BooleanOptionalAction, default=True, help="a field for detail")
+    return options
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = options_parser(__doc__, PRESETS, "outputs/scaffolder", of_category=False)
-    parser.add_argument("--hierarchical", action=argparse.BooleanOptionalAction, default=True, help="or a flat decoder")
-    parser.add_argument("--attention", choices=ATTENTIONS, default="graph", help="what parts attend to")
-    parser.add_argument("--refiner", action=argparse.BooleanOptionalAction, default=True, help="a field for detail")
-    options = parser.parse_args(arguments)
+    options = parser().parse_args(arguments)
     run = Run(options)
     preset = run.preset(PRESETS)
     with run.accelerator.local_main_process_first():
