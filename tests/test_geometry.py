@@ -77,7 +77,7 @@ def test_points_fall_on_faces_in_proportion_to_area_even_in_a_prefix():
     assert np.allclose(places.normals(vertices, faces), box.face_normals[places.faces])
 
 
-@pytest.mark.parametrize("sizes", [(1, 1), (1, 50), (33, 31), (1000, 2500)])
+@pytest.mark.parametrize("sizes", [(1, 1), (1, 50), (65, 63), (64, 129), (1000, 2500)])
 @pytest.mark.parametrize("decimals", [0, 6])  # Rounding makes ties and repeats.
 def test_nearest_neighbours_agree_with_scipy(sizes, decimals):
     a, b = (
@@ -87,6 +87,15 @@ def test_nearest_neighbours_agree_with_scipy(sizes, decimals):
     expected = KDTree(b).query(a)[0] ** 2
     assert np.allclose(squared, expected, atol=1e-5)
     assert np.allclose(np.square(a - b[indices]).sum(axis=1), expected, atol=1e-5)
+
+
+def test_nearest_neighbours_are_exact_among_outliers_and_on_a_plane():
+    rng = np.random.default_rng(0)
+    a, b = rng.random((3000, 3)), rng.random((5000, 3)) * [1, 0, 1]
+    b[::400] *= 1000
+    for ours, theirs in ((a, b), (b, a), (a, np.zeros((300, 3)))):
+        squared = PointTree(ours).nearest_in(PointTree(theirs))[0]
+        assert np.allclose(squared, KDTree(theirs).query(ours)[0] ** 2, rtol=1e-4, atol=1e-7)
 
 
 def test_chamfer_distance_averages_over_both_clouds_wherever_they_lie():

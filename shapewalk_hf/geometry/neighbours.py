@@ -3,15 +3,18 @@
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import ArrayLike
 
 from shapewalk_hf.geometry.arrays import Floats, Ints, kernel
 
-LEAF = 32
+LEAF = 64  # One bit for each in a 64-bit mask.
+BINS = 64
+SURVEYED = 24  # Points of a node that choose its axis and bins.
 
 
 class PointTree:
-    """A k-d tree whose leaves are searched a whole leaf of queries at a time, which vectorises.
+    """A k-d tree that is walked by a whole leaf of queries at a time, which vectorises.
 
     Works in single precision: move clouds that lie far from the origin closer first.
     """
@@ -54,31 +57,34 @@ def f_score(a: ArrayLike, b: ArrayLike, reach: float) -> float:
 
 
 @kernel
-def _select(keys: Floats, order: Ints, low: int, high: int, middle: int) -> None:
-    """Reorders both arrays so that no key in [low, middle) exceeds one in [middle, high)."""
-    while high - low > 1:
-        a, b, c = keys[low], keys[(low + high) // 2], keys[high - 1]
-        pivot = max(min(a, b), min(max(a, b), c))
-        split = _partition(keys, order, low, high, pivot)
-        if middle < split:
-            high = split
-        elif split > low:
-            low = split
-        else:  # The pivot is the least key: step over all that equal it.
-            low = _partition(keys, order, low, high, np.nextafter(pivot, np.float32(np.inf)))
-            if middle < low or low == split:
-                return
+def _box(points: Floats, chosen: Ints) -> tuple[Any, Any]:
+    """The lowest and the highest corner."""
+    x0 = y0 = z0 = np.float32(np.inf)
+    x1 = y1 = z1 = np.float32(-np.inf)
+    for index in chosen:
+        x, y, z = points[index, 0], points[index, 1], points[index, 2]
+        x0, y0, z0, x1, y1, z1 = min(x0, x), min(y0, y), min(z0, z), max(x1, x), max(y1, y), max(z1, z)
+    return (x0, y0, z0), (x1, y1, z1)
 
 
 @kernel
-def _partition(keys: Floats, order: Ints, low: int, high: int, pivot: np.float32) -> int:
-    split = np.uint64(low)  # Unsigned indices spare the test for negative ones.
-    for index in range(np.uint64(low), np.uint64(high)):
-        key, item = keys[index], order[index]
-        keys[index], order[index] = keys[split], order[split]
-        keys[split], order[split] = key, item
-        split += np.uint64(key < pivot)  # No branch to mispredict.
-    return np.int64(split)  # type: ignore[return-value]
+def _sort_roughly(points: Floats, chosen: Ints) -> None:
+    """Sorts indices into bins along their longest axis. Boxes are measured afterwards, so rough will do."""
+    low, high = _box(points, chosen[:: len(chosen) // SURVEYED + 1])
+    x, y, z = high[0] - low[0], high[1] - low[1], high[2] - low[2]
+    axis = 0 if x >= max(y, z) else 1 if y >= z else 2
+    start, density = low[axis], np.float32(BINS - 2) / max(x, y, z)
+    bins, ends, unsorted = np.empty(len(chosen), np.uint8), np.zeros(BINS + 1, np.uint32), np.empty_like(chosen)
+    for slot in range(len(chosen)):
+        place = (points[chosen[slot], axis] - start) * density + np.float32(1)
+        bins[slot] = np.int32(min(place if place > 0 else np.float32(0), np.float32(BINS - 1)))  # NaN goes first.
+        ends[bins[slot] + 1] += 1
+        unsorted[slot] = chosen[slot]
+    for index in range(BINS):
+        ends[index + 1] += ends[index]
+    for slot in range(len(chosen)):
+        chosen[ends[bins[slot]]] = unsorted[slot]
+        ends[bins[slot]] += 1
 
 
 @kernel
@@ -88,32 +94,29 @@ def _build(points: Floats) -> tuple[Ints, Floats, Floats]:
     Node 1 is the root. A node over leaves [a, b) has children 2n and 2n + 1, split at (a + b) // 2.
     """
     count = -(-len(points) // LEAF)
-    order = (np.arange(count * LEAF) % len(points)).astype(np.uint32)  # Repeats fill the last leaf.
-    keys = np.empty(len(order), np.float32)
+    order = np.arange(count * LEAF).astype(np.uint32)  # Unsigned indices spare the test for negative ones.
+    order[len(points) :] = len(points) - 1  # Repeats fill the leaves.
+    nodes = [(1, 0, count, True)]
+    for node, first, last, unsorted in nodes:
+        if last - first > 1:
+            if unsorted:  # One sort serves two levels.
+                _sort_roughly(points, order[first * LEAF : last * LEAF])
+            nodes.append((2 * node, first, (first + last) // 2, not unsorted))
+            nodes.append((2 * node + 1, (first + last) // 2, last, not unsorted))
+
     leaves, boxes = np.empty((count, 3, LEAF), np.float32), np.empty((4 * count, 2, 3), np.float32)
-    pending = [(1, 0, count)]
-    while pending:
-        node, first, last = pending.pop()
-        start, end = np.uint64(first * LEAF), np.uint64(last * LEAF)
-        x0 = y0 = z0 = np.float32(np.inf)
-        x1 = y1 = z1 = np.float32(-np.inf)
-        for index in range(start, end):
-            x, y, z = points[order[index], 0], points[order[index], 1], points[order[index], 2]
-            x0, y0, z0, x1, y1, z1 = min(x0, x), min(y0, y), min(z0, z), max(x1, x), max(y1, y), max(z1, z)
-        boxes[node, 0, 0], boxes[node, 0, 1], boxes[node, 0, 2] = x0, y0, z0
-        boxes[node, 1, 0], boxes[node, 1, 1], boxes[node, 1, 2] = x1, y1, z1
-        if last - first == 1:
-            for slot in range(LEAF):
-                for axis in range(3):
-                    leaves[first, axis, slot] = points[order[first * LEAF + slot], axis]
+    for node, first, last, _ in nodes[::-1]:
+        if last - first > 1:
+            for axis in range(3):
+                boxes[node, 0, axis] = min(boxes[2 * node, 0, axis], boxes[2 * node + 1, 0, axis])
+                boxes[node, 1, axis] = max(boxes[2 * node, 1, axis], boxes[2 * node + 1, 1, axis])
             continue
-        longest = 0 if x1 - x0 >= max(y1 - y0, z1 - z0) else 1 if y1 - y0 >= z1 - z0 else 2
-        for index in range(start, end):
-            keys[index] = points[order[index], longest]
-        middle = (first + last) // 2
-        _select(keys, order, first * LEAF, last * LEAF, middle * LEAF)
-        pending.append((2 * node, first, middle))
-        pending.append((2 * node + 1, middle, last))
+        chosen = order[first * LEAF : last * LEAF]
+        low, high = _box(points, chosen)
+        for axis in range(3):
+            boxes[node, 0, axis], boxes[node, 1, axis] = low[axis], high[axis]
+            for slot in range(LEAF):
+                leaves[first, axis, slot] = points[chosen[slot], axis]
     return order, leaves, boxes
 
 
@@ -125,6 +128,12 @@ def _gap(boxes: Floats, node: int, x: Any, y: Any, z: Any) -> Any:
     dy = max(boxes[node, 0, 1] - y, y - boxes[node, 1, 1], zero)
     dz = max(boxes[node, 0, 2] - z, z - boxes[node, 1, 2], zero)
     return dx * dx + dy * dy + dz * dz
+
+
+@kernel
+def _ranked(squared: Any, place: int) -> Any:
+    """Both as one integer that sorts by distance: the least of integers vectorises, and that of floats does not."""
+    return np.int64(np.float32(squared).view(np.int32)) << 32 | place
 
 
 @kernel
@@ -146,21 +155,24 @@ def _search(
         while depth:
             depth -= 1
             node, first, last = stack[depth, 0], stack[depth, 1], stack[depth, 2]
-            hopeful = np.int32(0)
+            hopeful = np.uint64(0)  # A bit for each query that may find a nearer point here.
             for q in range(width):
-                hopeful = np.int32(hopeful | np.int32(_gap(boxes, node, xs[q], ys[q], zs[q]) < best[q]))
+                hopeful |= np.uint64(_gap(boxes, node, xs[q], ys[q], zs[q]) < best[q]) << np.uint64(q)
             if not hopeful:
                 continue
             if last - first == 1:
-                for slot in range(width):
-                    px, py, pz = leaves[first, 0, slot], leaves[first, 1, slot], leaves[first, 2, slot]
-                    place = np.int32(first * width + slot)
-                    for q in range(width):
-                        dx, dy, dz = xs[q] - px, ys[q] - py, zs[q] - pz
-                        squared = dx * dx + dy * dy + dz * dz
-                        least, holder = best[q], found[q]
-                        found[q] = holder ^ ((holder ^ place) & -np.int32(squared < least))  # No masked store.
-                        best[q] = min(least, squared)
+                while hopeful:
+                    query = trailing_zeros(hopeful)
+                    hopeful &= hopeful - np.uint64(1)
+                    qx, qy, qz, least = xs[query], ys[query], zs[query], _ranked(best[query], found[query])
+                    for slot in range(width):
+                        dx, dy, dz = (
+                            qx - leaves[first, 0, slot],
+                            qy - leaves[first, 1, slot],
+                            qz - leaves[first, 2, slot],
+                        )
+                        least = min(least, _ranked(dx * dx + dy * dy + dz * dz, first * width + slot))
+                    best[query], found[query] = np.int32(least >> 32).view(np.float32), np.int32(least)
                 continue
             middle = (first + last) // 2
             flip = int(_gap(boxes, 2 * node, x, y, z) < _gap(boxes, 2 * node + 1, x, y, z))  # Nearer child on top.
