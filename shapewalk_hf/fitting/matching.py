@@ -8,7 +8,7 @@ import numpy as np
 from shapewalk_hf.geometry.arrays import Floats, Ints, diagonal, kernel
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.geometry.neighbours import PointTree
-from shapewalk_hf.geometry.sampling import SurfacePoints, place_points
+from shapewalk_hf.geometry.sampling import SurfacePoints, place_points, running_areas
 from shapewalk_hf.geometry.vectors import dot, point_at, put, step
 
 REACH = 0.008  # Where a miss costs half, as a share of the target's diagonal.
@@ -27,8 +27,13 @@ class Target:
     def __init__(self, surface: Surface, *, points: int, probes: int, samples: int) -> None:
         rng = np.random.default_rng(0)
         most = points if surface.faces is not None else len(surface.vertices)
-        self.points, self.normals = surface.oriented_points(min(points, most), rng)
-        self.probes, self.probe_normals = surface.oriented_points(probes, rng)
+        self.points, normals = surface.oriented_points(min(points, most), rng)
+        self.probes, probe_normals = surface.oriented_points(probes, rng)
+        self.oriented = normals is not None
+        self.point_rows, self.probe_rows = (
+            _with_normals(self.points, normals),
+            _with_normals(self.probes, probe_normals),
+        )
         self.noise = rng.random((samples, 4), dtype=np.float32)  # Fixed, so that costs can be compared.
         self.tree, self.probe_tree = PointTree(self.points), PointTree(self.probes)
         self.diagonal = diagonal(self.points)
@@ -38,24 +43,29 @@ class Target:
         self.slack = SLACK * spacing * np.array([1, math.sqrt(len(self.points) / samples)])
 
     def match(self, vertices: Floats, faces: Ints) -> "Match":
-        sparse = place_points(vertices, faces, self.noise[: len(self.probes)])
-        dense = place_points(vertices, faces, self.noise)
+        running, count = running_areas(vertices, faces), len(self.probes)
+        sparse, dense = place_points(running, self.noise[:count]), place_points(running, self.noise)
         ours, cloud = sparse.on(vertices, faces), dense.on(vertices, faces)
         theirs = PointTree(ours).nearest_in(self.tree)[1]
         nearest = self.probe_tree.nearest_in(PointTree(cloud))[1]
         places = SurfacePoints(
-            np.concatenate([sparse.faces, dense.faces[nearest]]),
-            np.concatenate([sparse.weights, dense.weights[nearest]]),
+            np.concatenate([sparse.faces, dense.faces.take(nearest)]),
+            np.concatenate([sparse.weights, dense.weights.take(nearest, axis=0)]),
         )
-        offsets = np.concatenate([self.points[theirs] - ours, self.probes - cloud[nearest]])
-        normals = places.normals(vertices, faces)
-        directions, gaps = _split(offsets, normals, self.slack)
-        squared = (gaps**2).sum(axis=0) / self.diagonal**2
-        cost = _cost(squared)
-        if self.normals is not None and self.probe_normals is not None:
-            agreement = np.einsum("ij,ij->i", normals, np.concatenate([self.normals[theirs], self.probe_normals]))
-            cost += NORMAL_SHARE * float(1 - np.abs(agreement).mean())
+        directions, gaps, squared, agreement = _compare(
+            np.concatenate([ours, cloud.take(nearest, axis=0)]),
+            places.normals(vertices, faces),
+            np.concatenate([self.point_rows.take(theirs, axis=0), self.probe_rows]),
+            self.slack,
+            self.diagonal**2,
+        )
+        cost = _cost(squared) + NORMAL_SHARE * self.oriented * (1 - agreement)
         return Match(places, directions, gaps, squared, cost)
+
+
+def _with_normals(points: Floats, normals: Floats | None) -> Floats:
+    """(N, 2, 3). A cloud's normals are zero."""
+    return np.stack([points, np.zeros_like(points) if normals is None else normals], axis=1)
 
 
 @dataclass(frozen=True)
@@ -88,16 +98,25 @@ def _cost(squared: Floats) -> float:
 
 
 @kernel
-def _split(offsets: Floats, normals: Floats, slack: Floats) -> tuple[Floats, Floats]:
-    """Along the surface, a gap no larger than that between samples says nothing, and is forgiven."""
-    count = len(offsets)
-    directions, gaps = np.empty((2, count, 3)), np.empty((2, count))
+def _compare(
+    points: Floats, normals: Floats, goals: Floats, slack: Floats, diagonal_squared: float
+) -> tuple[Floats, Floats, Floats, float]:
+    """The `directions`, `gaps` and `squared` of a `Match`, and how well the normals agree.
+
+    Along the surface, a gap no larger than that between samples says nothing, and is forgiven.
+    """
+    count, agreement = len(points), 0.0
+    directions, gaps, squared = np.empty((2, count, 3)), np.empty((2, count)), np.empty(count)
+    goal_points, goal_normals, outwards, sideways = goals[:, 0], goals[:, 1], directions[0], directions[1]
     for index in range(count):
-        normal = point_at(normals, index)
-        across = dot(point_at(offsets, index), normal)
-        along = step(point_at(offsets, index), -across, normal)
+        normal, offset = point_at(normals, index), step(point_at(goal_points, index), -1.0, point_at(points, index))
+        across = dot(offset, normal)
+        along = step(offset, -across, normal)
         length = math.sqrt(dot(along, along)) + 1e-12
-        gaps[0, index], gaps[1, index] = across, max(length - slack[2 * index // count], 0.0)
-        put(directions[0], index, normal)
-        put(directions[1], index, step((0.0, 0.0, 0.0), 1 / length, along))
-    return directions, gaps
+        beyond = max(length - slack[int(2 * index >= count)], 0.0)
+        gaps[0, index], gaps[1, index] = across, beyond
+        squared[index] = (across * across + beyond * beyond) / diagonal_squared
+        put(outwards, index, normal)
+        put(sideways, index, step((0.0, 0.0, 0.0), 1 / length, along))
+        agreement += abs(dot(normal, point_at(goal_normals, index)))
+    return directions, gaps, squared, agreement / count

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
-from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, put, step
+from shapewalk_hf.geometry.vectors import between, corners_of, cross, dot, point_at, put, step
 
 STRIPS = 64
 NUDGE_X, NUDGE_Z = 1.37e-9, 2.71e-9  # Takes a ray off the round numbers on which designed edges lie.
@@ -86,15 +86,16 @@ def _overlap(first: Floats, i: int, second: Floats, j: int) -> bool:
 
 
 @kernel
-def _faces_near(vertices: Floats, faces: Ints, start: int, end: int, boxes: Floats, part: int) -> tuple[Ints, Floats]:
-    """The faces in a range that reach into a part's box, and their own boxes."""
+def _faces_near(vertices: Floats, faces: Ints, start: int, end: int, box: Floats) -> tuple[Ints, Floats]:
+    """The faces in a range that reach into a (2, 3) box, and their own boxes."""
     found, bounds = np.empty(end - start, np.int64), np.empty((end - start, 2, 3))
     count = 0
     for face in range(start, end):
+        first, second, third = corners_of(faces, face)
         for axis in range(3):
-            a, b, c = vertices[faces[face, 0], axis], vertices[faces[face, 1], axis], vertices[faces[face, 2], axis]
+            a, b, c = vertices[first, axis], vertices[second, axis], vertices[third, axis]
             low, high = min(a, b, c), max(a, b, c)
-            if low > boxes[part, 1, axis] or high < boxes[part, 0, axis]:
+            if low > box[1, axis] or high < box[0, axis]:
                 break
             bounds[count, 0, axis], bounds[count, 1, axis] = low, high
         else:
@@ -127,8 +128,13 @@ def _pierces(vertices: Floats, faces: Ints, one: int, other: int) -> bool:
 def _surfaces_cross(a: int, b: int, vertices: Floats, faces: Ints, starts: Ints, boxes: Floats) -> bool:
     if not _overlap(boxes, a, boxes, b):
         return False
-    ours, our_boxes = _faces_near(vertices, faces, starts[a], starts[a + 1], boxes, b)
-    theirs, their_boxes = _faces_near(vertices, faces, starts[b], starts[b + 1], boxes, a)
+    if starts[a + 1] - starts[a] > starts[b + 1] - starts[b]:
+        a, b = b, a
+    ours, our_boxes = _faces_near(vertices, faces, starts[a], starts[a + 1], boxes[b])
+    if not len(ours):
+        return False
+    around_ours = part_boxes(our_boxes.reshape(-1, 3), np.array([0, 2 * len(ours)]))[0]
+    theirs, their_boxes = _faces_near(vertices, faces, starts[b], starts[b + 1], around_ours)
     for i in range(len(ours)):
         for j in range(len(theirs)):
             if _overlap(our_boxes, i, their_boxes, j) and (
@@ -166,9 +172,8 @@ def volumes_and_centre(vertices: Floats, faces: Ints, starts: Ints) -> tuple[Flo
     for part in range(len(volumes)):
         total = 0.0
         for face in range(starts[part], starts[part + 1]):
-            a = point_at(vertices, faces[face, 0])
-            b = point_at(vertices, faces[face, 1])
-            c = point_at(vertices, faces[face, 2])
+            first, second, third = corners_of(faces, face)
+            a, b, c = point_at(vertices, first), point_at(vertices, second), point_at(vertices, third)
             volume = dot(a, cross(b, c)) / 6
             total += volume
             moment = step(moment, volume / 4, step(step(a, 1.0, b), 1.0, c))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shapewalk_hf.geometry.arrays import Floats, Ints, kernel
-from shapewalk_hf.geometry.vectors import between, cross, dot, point_at, put, step, unit
+from shapewalk_hf.geometry.vectors import Vector, between, corners_of, cross, dot, point_at, put, step, unit
 
 
 class SurfacePoints(NamedTuple):
@@ -26,34 +26,43 @@ class SurfacePoints(NamedTuple):
 
 def sample_surface(vertices: Floats, faces: Ints, count: int, rng: np.random.Generator) -> SurfacePoints:
     """One point from each of `count` equal shares of the area, in random order."""
-    return place_points(vertices, faces, rng.random((count, 4), dtype=np.float32))
+    return place_points(running_areas(vertices, faces), rng.random((count, 4), dtype=np.float32))
 
 
-def place_points(vertices: Floats, faces: Ints, noise: Floats) -> SurfacePoints:
-    """`sample_surface` with its (N, 4) uniform draws given."""
-    return SurfacePoints(*_sample(vertices, faces, noise))
+def place_points(running: Floats, noise: Floats) -> SurfacePoints:
+    """`sample_surface` with the `running_areas` and the (N, 4) uniform draws given."""
+    return SurfacePoints(*_sample(running, noise))
 
 
 @kernel
-def _sample(vertices: Floats, faces: Ints, noise: Floats) -> tuple[Ints, Floats]:
+def running_areas(vertices: Floats, faces: Ints) -> Floats:
+    """Twice the area of each face and of all before it."""
     running, total = np.empty(len(faces)), 0.0
     for face in range(len(faces)):
-        normal = cross(
-            between(vertices, faces[face, 0], faces[face, 1]), between(vertices, faces[face, 0], faces[face, 2])
-        )
+        normal = _area_vector(vertices, faces, face)
         total += math.sqrt(dot(normal, normal))
         running[face] = total
+    return running
 
-    count, face = len(noise), 0
+
+@kernel
+def _area_vector(vertices: Floats, faces: Ints, face: int) -> Vector:
+    a, b, c = corners_of(faces, face)
+    return cross(between(vertices, a, b), between(vertices, a, c))
+
+
+@kernel
+def _sample(running: Floats, noise: Floats) -> tuple[Ints, Floats]:
+    count, face, total = len(noise), 0, running[-1] if len(running) else 0.0
     chosen, weights = np.zeros(count, np.int64), np.zeros((count, 2))
     for index in range(count):
         goal = (index + np.float64(noise[index, 0])) / count * total
-        while running[face] <= goal and face < len(faces) - 1:
+        while face < len(running) - 1 and running[np.uint64(face)] <= goal:
             face += 1
         u, v = np.float64(noise[index, 1]), np.float64(noise[index, 2])
-        if u + v > 1:
-            u, v = 1 - u, 1 - v
-        slot = int(np.float64(noise[index, 3]) * (index + 1))  # Shuffled, so that any prefix is a fair sample.
+        folded = np.float64(u + v > 1)  # No branch to mispredict.
+        u, v = abs(folded - u), abs(folded - v)
+        slot = np.uint64(np.float64(noise[index, 3]) * (index + 1))  # Shuffled, so that any prefix is a fair sample.
         chosen[index], weights[index, 0], weights[index, 1] = chosen[slot], weights[slot, 0], weights[slot, 1]
         chosen[slot], weights[slot, 0], weights[slot, 1] = face, u, v
     return chosen, weights
@@ -63,7 +72,7 @@ def _sample(vertices: Floats, faces: Ints, noise: Floats) -> tuple[Ints, Floats]
 def _positions(vertices: Floats, faces: Ints, chosen: Ints, weights: Floats) -> Floats:
     points = np.empty((len(chosen), 3))
     for index in range(len(chosen)):
-        a, b, c = faces[chosen[index], 0], faces[chosen[index], 1], faces[chosen[index], 2]
+        a, b, c = corners_of(faces, chosen[index])
         point = step(point_at(vertices, a), weights[index, 0], between(vertices, a, b))
         put(points, index, step(point, weights[index, 1], between(vertices, a, c)))
     return points
@@ -73,6 +82,5 @@ def _positions(vertices: Floats, faces: Ints, chosen: Ints, weights: Floats) -> 
 def _normals(vertices: Floats, faces: Ints, chosen: Ints) -> Floats:
     normals = np.empty((len(chosen), 3))
     for index in range(len(chosen)):
-        a, b, c = faces[chosen[index], 0], faces[chosen[index], 1], faces[chosen[index], 2]
-        put(normals, index, unit(cross(between(vertices, a, b), between(vertices, a, c))))
+        put(normals, index, unit(_area_vector(vertices, faces, chosen[index])))
     return normals

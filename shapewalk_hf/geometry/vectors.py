@@ -1,8 +1,11 @@
 """Three-vectors as tuples, for kernels: unlike small arrays, they cost no allocation."""
 
 import math
+from typing import Any
 
-from shapewalk_hf.geometry.arrays import Floats, kernel
+import numpy as np
+
+from shapewalk_hf.geometry.arrays import Floats, Ints, kernel
 
 Vector = tuple[float, float, float]
 
@@ -10,6 +13,13 @@ Vector = tuple[float, float, float]
 @kernel
 def point_at(array: Floats, row: int) -> Vector:
     return array[row, 0], array[row, 1], array[row, 2]
+
+
+@kernel
+def corners_of(faces: Ints, face: int) -> tuple[Any, Any, Any]:
+    """Unsigned, which spares the test for a negative index."""
+    row = np.uint64(face)
+    return np.uint64(faces[row, 0]), np.uint64(faces[row, 1]), np.uint64(faces[row, 2])
 
 
 @kernel
