@@ -10,6 +10,7 @@ from shapewalk_hf.data.anchors import save_anchors
 from shapewalk_hf.documents.formats import read_surface
 from shapewalk_hf.fitting import folder
 from shapewalk_hf.fitting.fit import poses_of
+from shapewalk_hf.fitting.motions import NUDGE, motions_of
 from shapewalk_hf.fitting.report import write_report
 from shapewalk_hf.fitting.sources import surface_from
 
@@ -146,3 +147,24 @@ def test_a_folder_becomes_credited_anchors_skips_bad_files_and_resumes(tmp_path,
     assert [anchor.shape for anchor in folder.fit_folder(tmp_path, workers=1, **UPRIGHT).anchors] == [
         anchor.shape for anchor in loaded
     ]
+
+
+@pytest.mark.parametrize("category", ["chair", "table", "vase"])
+@pytest.mark.parametrize("seed", range(5))
+def test_motions_are_those_of_building_the_whole_shape_again(category, seed):
+    shape = Shape.random(category, seed=seed)
+    program, vector = shape.program, shape.to_vector()
+    _, highs, steps = program.limits
+    columns = np.flatnonzero(program.continuous & program.existing(vector))
+    for column, rates in zip(columns, motions_of(program, vector, columns, np.empty((0, 3))).rates.T, strict=True):
+        nudged, nudge = vector.copy(), NUDGE if vector[column] + NUDGE * steps[column] <= highs[column] else -NUDGE
+        nudged[column] += nudge * steps[column]
+        expected = (program.build(nudged).vertices - shape.assembly.vertices) / nudge
+        assert np.array_equal(rates.T, expected.astype(np.float32))
+
+
+@pytest.mark.parametrize("shifts", [np.empty((0, 3)), np.eye(3)[:1]])
+def test_motions_say_which_vertices_move(shifts):
+    columns = np.array([CHAIR.program.index("arm_width")])
+    rates, moving = motions_of(CHAIR.program, CHAIR.to_vector(), columns, shifts)
+    assert np.array_equal(moving, rates.any(axis=(1, 2))) and moving.any() and moving.all() == len(shifts)

@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from shapewalk_hf.fitting.matching import REACH, Match, Target
+from shapewalk_hf.fitting.motions import Motions, motions_of
 from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
 from shapewalk_hf.geometry.assembly import Assembly
-from shapewalk_hf.geometry.vectors import point_at
+from shapewalk_hf.geometry.vectors import Vector, corners_of, dot
 from shapewalk_hf.programs.program import Program
 from shapewalk_hf.programs.validity import problems, valid_assembly
 
-NUDGE = 0.3  # The finite difference, in grid steps.
 LONGEST_STEP = 5.0  # In grid steps.
 OVERSHOOT = 1.4  # Nearest points lag behind a moving surface, so plain steps fall short.
 DAMPING = 0.01
@@ -76,7 +77,7 @@ class Refiner:
         seen = [start]
         for index, reach in enumerate(reaches):
             if index % 4 == 0:  # Vertices are nearly linear in the parameters.
-                motions = self._motions(seen[-1], columns, slide)
+                motions = motions_of(self.program, seen[-1].vector, columns, SLIDE_STEP * SLIDES[: 2 * slide])
             seen.append(self._step(seen[-1], columns, motions, reach))
         best, closest = cheapest(seen), min(seen, key=lambda candidate: candidate.misfit)
         if best.valid and closest.misfit < best.misfit - 0.004:
@@ -84,39 +85,24 @@ class Refiner:
             best = cheapest([best, nearest_valid])
         return best
 
-    def _motions(self, candidate: Candidate, columns: Ints, slide: bool) -> Floats:
-        """(V, 3, C): how each vertex moves for one grid step of each parameter."""
-        program, vertices = self.program, candidate.assembly.vertices
-        _, high, steps = program.limits
-        values = program.values(candidate.vector)
-        motions = np.empty((len(columns) + 2 * slide, *vertices.shape), np.float32)
-        for row, column in enumerate(columns.tolist()):
-            name, value = program.names[column], float(candidate.vector[column])
-            nudge = NUDGE if value + NUDGE * steps[column] <= high[column] else -NUDGE
-            setattr(values, name, value + nudge * float(steps[column]))
-            motions[row] = (program.assemble(values).vertices - vertices) / nudge
-            setattr(values, name, value)
-        if slide:
-            motions[-2:] = SLIDE_STEP * SLIDES[:, None]
-        return np.ascontiguousarray(motions.transpose(1, 2, 0))
-
-    def _step(self, candidate: Candidate, columns: Ints, motions: Floats, reach: float) -> Candidate:
+    def _step(self, candidate: Candidate, columns: Ints, motions: Motions, reach: float) -> Candidate:
         match, scale = candidate.match, reach * REACH * self.target.diagonal
         weights = 1 / (1 + match.squared / (reach * REACH) ** 2) / scale / np.sqrt(len(match.squared))
-        corners = candidate.assembly.faces[match.places.faces]
-        jacobian, gaps = _rows(motions, corners, match.places.weights, match.directions, match.gaps, weights)
-        hessian, gradient = (jacobian.T @ jacobian).astype(np.float64), (jacobian.T @ gaps).astype(np.float64)
+        jacobian, gaps = _rows(*motions, candidate.assembly.faces, *match.places, match.directions, match.gaps, weights)
+        program = self.program
+        hessian, gradient, free = _damped(
+            jacobian.T @ jacobian,
+            jacobian.T @ gaps,
+            columns,
+            candidate.vector,
+            program.defaults,
+            program.limits,
+            float(reach),
+        )
+        move = np.zeros(len(free))
+        move[free] = (OVERSHOOT * np.linalg.solve(hessian, gradient)).clip(-LONGEST_STEP, LONGEST_STEP)
 
-        low, high, steps = self.program.limits[:, columns]
-        values, count = candidate.vector[columns], len(columns)
-        gradient[:count] += PULL_TO_DEFAULT / reach**2 * (self.program.defaults[columns] - values) / steps
-        hessian += np.diag(DAMPING * hessian.diagonal() + 20 * PULL_TO_DEFAULT / reach**2)
-        free = np.ones(len(gradient), dtype=bool)
-        free[:count] = ~(((values <= low) & (gradient[:count] < 0)) | ((values >= high) & (gradient[:count] > 0)))
-        move = np.zeros(len(gradient))
-        move[free] = OVERSHOOT * np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
-        move = move.clip(-LONGEST_STEP, LONGEST_STEP)
-
+        count, steps = len(columns), program.limits[2, columns]
         vector = candidate.vector.copy()
         vector[columns] += move[:count] * steps
         return self.evaluate(vector, candidate.offset + SLIDE_STEP * move[count:] @ SLIDES[: len(move) - count])
@@ -134,27 +120,59 @@ class Refiner:
 
 
 @kernel
+def _damped(
+    hessian: Floats, gradient: Floats, columns: Ints, vector: Floats, defaults: Floats, limits: Floats, reach: float
+) -> tuple[Floats, Floats, Bools]:
+    """The equations of a step, for those unknowns that are not pushed against a limit, and which they are."""
+    pushes, free = gradient.astype(np.float64), np.ones(len(gradient), np.bool_)
+    for slot, column in enumerate(columns):
+        value, low, high = vector[column], limits[0, column], limits[1, column]
+        pushes[slot] += PULL_TO_DEFAULT / reach**2 * (defaults[column] - value) / limits[2, column]
+        free[slot] = not ((value <= low and pushes[slot] < 0) or (value >= high and pushes[slot] > 0))
+    kept = np.flatnonzero(free)
+    matrix = np.empty((len(kept), len(kept)))
+    for row in range(len(kept)):
+        for column in range(len(kept)):
+            matrix[row, column] = hessian[kept[row], kept[column]]
+        matrix[row, row] += DAMPING * matrix[row, row] + 20 * PULL_TO_DEFAULT / reach**2
+    return matrix, pushes[kept], free
+
+
+@kernel
 def _rows(
-    motions: Floats, corners: Ints, shares: Floats, directions: Floats, gaps: Floats, weights: Floats
+    motions: Floats,
+    moving: Bools,
+    faces: Ints,
+    chosen: Ints,
+    shares: Floats,
+    directions: Floats,
+    gaps: Floats,
+    weights: Floats,
 ) -> tuple[Floats, Floats]:
     """The weighted Jacobian and residuals: a row for each pair's normal, and for each real gap along the surface."""
-    jacobian = np.zeros((2 * len(corners), motions.shape[2]), np.float32)
-    residuals, row = np.empty(2 * len(corners), np.float32), 0
-    for index in range(len(corners)):
+    jacobian = np.zeros((2 * len(chosen), motions.shape[2]), np.float32)
+    residuals, row = np.empty(2 * len(chosen), np.float32), 0
+    for index in range(len(chosen)):
+        a, b, c = corners_of(faces, chosen[index])
+        second, third, weight = shares[index, 0], shares[index, 1], weights[index]
         for kind in range(2 if gaps[1, index] > 0 else 1):
-            for corner in range(3):
-                share = shares[index, corner - 1] if corner else 1 - shares[index, 0] - shares[index, 1]
-                vertex = corners[index, corner]
-                x, y, z = point_at(directions[kind], index)
-                a, b, c = (
-                    np.float32(x * share * weights[index]),
-                    np.float32(y * share * weights[index]),
-                    np.float32(z * share * weights[index]),
-                )
+            if moving[a] | moving[b] | moving[c]:
+                direction = directions[kind, index, 0], directions[kind, index, 1], directions[kind, index, 2]
+                on_a = _pull(direction, 1 - second - third, weight)
+                on_b, on_c = _pull(direction, second, weight), _pull(direction, third, weight)
                 for column in range(motions.shape[2]):
-                    jacobian[row, column] += (
-                        a * motions[vertex, 0, column] + b * motions[vertex, 1, column] + c * motions[vertex, 2, column]
+                    jacobian[row, column] = (
+                        dot(on_a, (motions[a, 0, column], motions[a, 1, column], motions[a, 2, column]))
+                        + dot(on_b, (motions[b, 0, column], motions[b, 1, column], motions[b, 2, column]))
+                        + dot(on_c, (motions[c, 0, column], motions[c, 1, column], motions[c, 2, column]))
                     )
-            residuals[row] = gaps[kind, index] * weights[index]
+            residuals[row] = gaps[kind, index] * weight
             row += 1
     return jacobian[:row], residuals[:row]
+
+
+@kernel
+def _pull(direction: Vector, share: float, weight: float) -> tuple[Any, Any, Any]:
+    """On one corner of a face, in the single precision of the motions."""
+    x, y, z = direction
+    return np.float32(x * share * weight), np.float32(y * share * weight), np.float32(z * share * weight)

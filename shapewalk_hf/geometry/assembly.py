@@ -30,6 +30,15 @@ class Assembly:
         vertices, layout = lofting.loft(lofting.pack(solids), len(names))
         return cls(tuple(names), vertices, *_topology(layout.tobytes()))
 
+    def vertices_after(self, before: Sequence[Solid], after: Sequence[Solid]) -> Floats:
+        """The vertices of `after`, if this is made of `before` and only dimensions differ. The rest is copied."""
+        vertices = self.vertices.copy()
+        if changed := [index for index, (old, new) in enumerate(zip(before, after, strict=True)) if old != new]:
+            start, span = self.vertex_starts[_part_count(before[: changed[0]])], after[changed[0] : changed[-1] + 1]
+            lofted = lofting.loft(lofting.pack(span), _part_count(span))[0]
+            vertices[start : start + len(lofted)] = lofted
+        return vertices
+
     def part(self, index: int) -> tuple[Floats, Ints]:
         """The vertices and faces of one part, numbered from zero."""
         faces = self.faces[self.face_starts[index] : self.face_starts[index + 1]]
@@ -71,6 +80,10 @@ class Assembly:
     def first_clash(self, pairs: Ints) -> int:
         """The index of the first of (N, 2) pairs of parts whose surfaces cross, or -1."""
         return contact.first_clash(pairs, self.vertices, self.faces, self.face_starts, self.boxes)
+
+
+def _part_count(solids: Sequence[Solid]) -> int:
+    return len(solids) + sum([solid.paired for solid in solids])
 
 
 @lru_cache(maxsize=256)

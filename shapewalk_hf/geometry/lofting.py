@@ -3,6 +3,7 @@
 How many there are never depends on a dimension, so a surface point can be followed through a continuous edit.
 """
 
+from array import array
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,7 +31,7 @@ def pack(solids: Sequence[Solid]) -> Floats:
             for row in solid.grid:
                 for point in row:
                     numbers += point
-    return np.array(numbers, dtype=np.float64)
+    return np.frombuffer(array("d", numbers))  # Quicker than `np.array`.
 
 
 @kernel

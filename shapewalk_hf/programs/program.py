@@ -13,7 +13,7 @@ import numpy as np
 
 from shapewalk_hf.caching import code_fingerprint, fingerprint
 from shapewalk_hf.errors import unknown
-from shapewalk_hf.geometry.arrays import Bools, Floats, Ints
+from shapewalk_hf.geometry.arrays import Bools, Floats, Ints, kernel
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.solids import Solid
 from shapewalk_hf.programs.parameters import Amount, Choice, Parameter, Value
@@ -201,19 +201,19 @@ class Program:
         return vector
 
     def named(self, vector: Floats) -> dict[str, Value]:
-        values = vector.tolist()
-        for index, decoded in self._decoders:
-            values[index] = decoded[int(values[index])]
-        return dict(zip(self.names, values, strict=True))
+        return vars(self.values(vector))
 
     def assemble(self, values: Values) -> Assembly:
         assembly = Assembly.of(self.solids(values))
-        heights = assembly.vertices[:, 1]
-        heights -= min(max(heights.min(), -SETTLING), SETTLING)
+        settle(assembly.vertices)
         return assembly
 
     def values(self, vector: Floats) -> Values:
-        return Values(**self.named(vector))
+        numbers, values = vector.tolist(), Values()
+        for index, decoded in self._decoders:
+            numbers[index] = decoded[int(numbers[index])]
+        vars(values).update(zip(self.names, numbers, strict=True))
+        return values
 
     def build(self, vector: Floats) -> Assembly:
         return self.assemble(self.values(vector))
@@ -231,6 +231,17 @@ class Program:
             parameter.name: list(parameter.options) if isinstance(parameter, Choice) else []
             for parameter in self.parameters
         }
+
+
+@kernel
+def settle(vertices: Floats) -> None:
+    """Moves them, in place, onto a floor that they miss by a little."""
+    lowest = SETTLING
+    for index in range(len(vertices)):
+        if vertices[index, 1] < lowest:
+            lowest = vertices[index, 1]
+    for index in range(len(vertices)):
+        vertices[index, 1] -= max(lowest, -SETTLING)
 
 
 def _several(allowed: Value | tuple[Value, ...]) -> tuple[Value, ...]:

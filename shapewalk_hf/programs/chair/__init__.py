@@ -7,14 +7,27 @@ from shapewalk_hf.geometry.solids import Solid
 from shapewalk_hf.programs.chair import arms, back, base, seat
 from shapewalk_hf.programs.chair.guessing import guesses
 from shapewalk_hf.programs.chair.styles import STYLES
+from shapewalk_hf.programs.parts.deck import Deck
 from shapewalk_hf.programs.parts.legs import doubt_of_base, misleading_of_base, single_legs
 from shapewalk_hf.programs.program import Program, Values
+from shapewalk_hf.programs.reuse import Section
+
+
+def _deck_and_back(p: Values) -> tuple[Deck, back.Surface]:
+    deck = seat.deck_of(p)
+    return deck, back.Surface(p, deck)
+
+
+SECTIONS = (
+    Section(lambda p: seat.solids(p, seat.deck_of(p)), seat.PARAMETERS),
+    Section(lambda p: base.solids(p, seat.deck_of(p)), [*seat.DECK_PARAMETERS, *base.PARAMETERS]),
+    Section(lambda p: back.solids(p, *_deck_and_back(p)), [*seat.DECK_PARAMETERS, *back.PARAMETERS]),
+    Section(lambda p: arms.solids(p, *_deck_and_back(p)), [*seat.DECK_PARAMETERS, *back.PARAMETERS, *arms.PARAMETERS]),
+)
 
 
 def _solids(p: Values) -> list[Solid]:
-    deck = seat.deck_of(p)
-    surface = back.Surface(p, deck)
-    return seat.solids(p, deck) + base.solids(p, deck) + back.solids(p, deck, surface) + arms.solids(p, deck, surface)
+    return [solid for section in SECTIONS for solid in section(p)]
 
 
 def _rules(p: Values) -> Iterator[str]:

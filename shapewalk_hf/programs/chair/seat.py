@@ -7,7 +7,7 @@ from shapewalk_hf.programs.parameters import Amount, Angle, Length, Switch, Word
 from shapewalk_hf.programs.parts.deck import Deck, apron, apron_parameters
 from shapewalk_hf.programs.program import Values
 
-PARAMETERS = [
+DECK_PARAMETERS = [
     *group(
         "seat size",
         "seat",
@@ -150,6 +150,10 @@ PARAMETERS = [
             (0.0, 1.0),
         ),
     ),
+]
+
+PARAMETERS = [
+    *DECK_PARAMETERS,
     *group("cushion", "seat", Switch.of("has_cushion", False, "a seat cushion")),
     *group(
         "cushion",
