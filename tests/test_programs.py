@@ -6,7 +6,11 @@ import pytest
 import trimesh
 
 from shapewalk_hf import Shape
+from shapewalk_hf.programs.chair import SECTIONS
+from shapewalk_hf.programs.parameters import Amount
+from shapewalk_hf.programs.program import Values
 from shapewalk_hf.programs.registry import categories, get_program
+from shapewalk_hf.programs.sampling import PLAIN, random_style, styled_vector
 from shapewalk_hf.programs.validity import looks_different
 
 every_category = pytest.mark.parametrize("category", categories())
@@ -163,3 +167,30 @@ def test_outer_points_lie_on_the_union():
 def test_bad_input_names_the_cause_and_what_would_work(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_section_reads_only_what_it_declares_and_lists_the_same_solids_when_reused():
+    program, rng = CHAIR.program, np.random.default_rng(0)
+    for _ in range(200):
+        vector, other = (styled_vector(program, random_style(program, rng), rng) for _ in range(2))
+        for changed in (vector, program.toward(vector, rng.choice(len(vector), 3).tolist(), other)):
+            values = program.values(changed)
+            for section in SECTIONS:
+                declared = Values(**{name: getattr(values, name) for name in section.reads})
+                assert section(values) == section.solids(declared)
+
+
+@every_category
+def test_without_a_style_each_parameter_is_plain_or_drawn_from_what_is_usual(category):
+    def drawn(parameter, place, plainness):
+        if plainness > PLAIN and not isinstance(parameter, Amount):
+            return parameter.grid[int(place * len(parameter.grid))]
+        if plainness > PLAIN and parameter.usual:
+            return np.interp(place, (0, 1), parameter.usual)
+        return parameter.default_number
+
+    program = get_program(category)
+    for seed in range(20):
+        draws = np.random.default_rng(seed).random((len(program.names), 2))
+        expected = program.snapped(np.array(list(map(drawn, program.parameters, *draws.T))))
+        assert np.array_equal(styled_vector(program, {}, np.random.default_rng(seed)), expected)

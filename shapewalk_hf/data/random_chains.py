@@ -48,8 +48,9 @@ class RandomChains:
         odds = _edit_odds(self.program) * self.program.existing(walk.vectors[-1])
         if np.count_nonzero(odds) < self.parameters_per_edit:
             return False
+        single = self.parameters_per_edit == 1  # Then a draw with replacement is the same, and quicker.
         for _ in range(CHOICES_PER_EDIT):
-            indices = rng.choice(len(odds), self.parameters_per_edit, replace=False, p=odds / odds.sum()).tolist()
+            indices = rng.choice(len(odds), self.parameters_per_edit, replace=single, p=odds / odds.sum()).tolist()
             if self._edit(walk, indices, rng):
                 return True
         return False
@@ -58,7 +59,7 @@ class RandomChains:
         program, current = self.program, walk.vectors[-1]
         numbers = [_numbers_by_intensity(program, index, current[index], self.min_intensity) for index in indices]
         tried = {vector.tobytes() for vector in walk.vectors}
-        has_children = any(parent in indices for condition in program.conditions for parent, _ in condition)
+        has_children = not _parents(program).isdisjoint(indices)
         for _ in range(VALUES_PER_CHOICE * all(numbers)):
             goal = styled_vector(program, {}, rng) if has_children else current.copy()  # Children are sampled.
             for index, by_intensity in zip(indices, numbers, strict=True):
@@ -73,6 +74,11 @@ class RandomChains:
                 ):
                     return True
         return False
+
+
+@cache
+def _parents(program: Program) -> set[int]:
+    return {parent for condition in program.conditions for parent, _ in condition}
 
 
 @cache

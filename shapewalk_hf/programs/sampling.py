@@ -1,10 +1,11 @@
 """Random shapes that look like their kind."""
 
-from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from shapewalk_hf.geometry.arrays import Floats
+from shapewalk_hf.geometry.arrays import Bools, Floats
 from shapewalk_hf.programs.parameters import Amount, Parameter
 from shapewalk_hf.programs.program import Program, Style
 from shapewalk_hf.programs.validity import valid_assembly
@@ -30,23 +31,43 @@ def random_style(program: Program, rng: np.random.Generator) -> Style:
 
 def styled_vector(program: Program, style: Style, rng: np.random.Generator) -> Floats:
     """A vector on the grid, not yet checked."""
-    draws = rng.random((len(program.parameters), 2)).tolist()
-    numbers = [_draw(parameter, style, *draw) for parameter, draw in zip(program.parameters, draws, strict=True)]
-    return program.snapped(np.array(numbers))
+    places, plainness = rng.random((len(program.parameters), 2)).T
+    numbers = np.where(plainness > PLAIN, _unstyled(program).at(places), program.defaults)
+    for index, name in enumerate(program.names):
+        if name in style:
+            numbers[index] = _styled(program.parameters[index], style[name], float(places[index]))
+    return program.snapped(numbers)
 
 
-def _draw(parameter: Parameter, style: Mapping[str, object], place: float, plainness: float) -> float:
-    wanted = style.get(parameter.name)
-    if wanted is None:
-        if isinstance(parameter, Amount):
-            wanted = parameter.usual if plainness > PLAIN else None
-        elif plainness > PLAIN:
-            return parameter.grid[int(place * len(parameter.grid))]
-    if wanted is None:
-        return parameter.default_number
+def _styled(parameter: Parameter, wanted: object, place: float) -> float:
     if isinstance(wanted, tuple):
         return float(wanted[0] + place * (wanted[1] - wanted[0]))
     return parameter.number(wanted[int(place * len(wanted))] if isinstance(wanted, list) else wanted)
+
+
+class _Unstyled(NamedTuple):
+    """What parameters are drawn from where a style is silent: an amount's usual range, or any option."""
+
+    lows: Floats
+    widths: Floats
+    continuous: Bools
+
+    def at(self, places: Floats) -> Floats:
+        along = places * self.widths
+        return self.lows + np.where(self.continuous, along, np.floor(along))
+
+
+@cache
+def _unstyled(program: Program) -> _Unstyled:
+    lows, highs = np.array(
+        [
+            (parameter.usual or (parameter.default, parameter.default))
+            if isinstance(parameter, Amount)
+            else (parameter.grid[0], parameter.grid[-1] + 1)
+            for parameter in program.parameters
+        ]
+    ).T
+    return _Unstyled(lows, highs - lows, program.continuous)
 
 
 def valid_on_grid(program: Program, vector: Floats) -> Floats:
