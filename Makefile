@@ -1,7 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The release that the project is tested with. Users who install with pip may have any that pyproject.toml allows.
-TORCH ?= torch==2.13.0
 
 .PHONY: setup demo test lint format
 
@@ -9,7 +7,6 @@ setup: .venv/.installed
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "$(TORCH)"
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
 

@@ -21,7 +21,7 @@ def watched(code: str) -> tuple[float, list[float]]:
                 sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]) / 1e6
             )
             process.wait(0.5)
-        except (psutil.TimeoutExpired, psutil.NoSuchProcess):
+        except psutil.TimeoutExpired, psutil.NoSuchProcess:
             continue
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, code)

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import torch
 from tqdm.auto import tqdm
@@ -14,9 +13,6 @@ from shapewalk_hf.language.templates import BEFORE, every_change, templates
 from shapewalk_hf.programs.parameters import Count
 from shapewalk_hf.programs.registry import categories, get_program
 from shapewalk_hf.storage import write_json
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 LEAST_ADEQUACY = 0.9  # Parrot's threshold on the probability of entailment.
@@ -36,7 +32,7 @@ def sources(category: str) -> list[str]:
 
 
 @torch.no_grad()
-def in_batches(
+def in_batches[Item, Result](
     title: str, items: Sequence[Item], size: int, work: Callable[[Sequence[Item]], list[Result]]
 ) -> list[Result]:
     return [result for start in tqdm(range(0, len(items), size), title) for result in work(items[start : start + size])]

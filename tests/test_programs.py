@@ -192,5 +192,5 @@ def test_without_a_style_each_parameter_is_plain_or_drawn_from_what_is_usual(cat
     program = get_program(category)
     for seed in range(20):
         draws = np.random.default_rng(seed).random((len(program.names), 2))
-        expected = program.snapped(np.array(list(map(drawn, program.parameters, *draws.T))))
+        expected = program.snapped(np.array(list(map(drawn, program.parameters, *draws.T, strict=True))))
         assert np.array_equal(styled_vector(program, {}, np.random.default_rng(seed)), expected)

@@ -50,7 +50,7 @@ def generator(write: Writer) -> Callable[..., None]:
     return generate
 
 
-def _write_here(export: "Export", processes: int | None) -> dict[str, int]:
+def _write_here(export: Export, processes: int | None) -> dict[str, int]:
     from shapewalk_hf.data.recipe import processes_for
 
     processes = processes or processes_for(export.recipe.num_chains) or 1

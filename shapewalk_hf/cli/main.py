@@ -1,4 +1,3 @@
-import atexit
 import gc
 
 import typer
@@ -25,7 +24,6 @@ for command in (generate, create, fit, edit, vary, diff, show, evaluate, score, 
 
 
 def main() -> None:
-    # torch and transformers make a million objects, and sweeping them while importing and at exit takes seconds.
+    # torch and transformers make a million objects, and sweeping them while importing takes seconds.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     run_script(app)

@@ -55,7 +55,7 @@ def push(
         print(f"Pushed {name} to {url}")
 
 
-def _recipes(configs: list[str] | None, kinds: list[str] | None, num_chains: int | None) -> list["Recipe"]:
+def _recipes(configs: list[str] | None, kinds: list[str] | None, num_chains: int | None) -> list[Recipe]:
     from shapewalk_hf.data.captions import CAPTIONS
     from shapewalk_hf.data.recipe import ALL_CONFIGS, Recipe
     from shapewalk_hf.programs.registry import categories
@@ -67,7 +67,7 @@ def _recipes(configs: list[str] | None, kinds: list[str] | None, num_chains: int
     ]
 
 
-def _exported(recipe: "Recipe") -> Path:
+def _exported(recipe: Recipe) -> Path:
     """It stays in the cache until it is pushed, so that a failed upload does not cost it."""
     from shapewalk_hf.caching import cache_folder
     from shapewalk_hf.data.export import Export

@@ -39,7 +39,7 @@ def show(
     print(f"Wrote {output}.")
 
 
-def _exported_chain(folder: str, chain_id: int) -> "Row":
+def _exported_chain(folder: str, chain_id: int) -> Row:
     from shapewalk_hf.data.export import load_exported
 
     for split in load_exported(folder).values():

@@ -37,12 +37,12 @@ class Creation(Fit):
     unused: tuple[str, ...]
 
     @property
-    def scene(self) -> "Scene":
+    def scene(self) -> Scene:
         """A named, coloured mesh for each part."""
         return coloured_scene(self.shape.assembly, self.colours)
 
     @property
-    def mesh(self) -> "Trimesh":
+    def mesh(self) -> Trimesh:
         """`scene` in one piece."""
         return self.scene.to_mesh()
 

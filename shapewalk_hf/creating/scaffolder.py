@@ -57,13 +57,13 @@ class Scaffold:
         return RGB[self._paints]
 
     @cached_property
-    def mesh(self) -> "Trimesh":
+    def mesh(self) -> Trimesh:
         mesh = self.surface.trimesh()
         mesh.visual.face_colors = self.face_colours.astype(np.uint8)
         return mesh
 
     @property
-    def scene(self) -> "Scene":
+    def scene(self) -> Scene:
         """The same surface with a material for each colour."""
         vertices, faces = self.surface.vertices, np.asarray(self.surface.faces)
         return painted_scene(
@@ -76,14 +76,14 @@ class Scaffold:
         check_whole("level", level, 0, levels := self.model.config.levels)
         return self._of_faces(lambda field: field.part_logits[0].argmax(dim=0)) >> (levels - level)
 
-    def parts(self, level: int) -> dict[int, "Trimesh"]:
+    def parts(self, level: int) -> dict[int, Trimesh]:
         """A closed mesh for each part of a level that is not empty. A part holds its own mirror image."""
         check_whole("level", level, 0, levels := self.model.config.levels)
         runs = torch.arange(len(self.leaves)).view(2**level, 2 ** (levels - level))
         surfaces = {index: self._meshed(run) for index, run in enumerate(runs)}
         return {index: self._placed(found).trimesh() for index, found in surfaces.items() if len(found.vertices)}
 
-    def mixed(self, other: "Scaffold", positions: Iterable[int], level: int = 2) -> "Scaffold":
+    def mixed(self, other: Scaffold, positions: Iterable[int], level: int = 2) -> Scaffold:
         """With the parts at these positions of a level taken from another shape, stretched to this one's box."""
         check_whole("level", level, 1, self.model.config.levels)
         if other.model is not self.model:
@@ -156,7 +156,7 @@ class ShapeScaffolder:
     @classmethod
     def from_pretrained(
         cls, name: PathLike = "shapewalk-scaffolder", *, device: str | torch.device = "cpu", **options: Any
-    ) -> "ShapeScaffolder":
+    ) -> ShapeScaffolder:
         """A bundled name, a folder or a Hub id, with the options of `ShapeEditor.from_pretrained`."""
         with quietly():
             return cls(Scaffolder.from_pretrained(name, **options).to(device))

@@ -34,7 +34,7 @@ class Recipe(ABC):
     num_chains: int
 
     @staticmethod
-    def of(config: str, **options: Any) -> "Recipe":
+    def of(config: str, **options: Any) -> Recipe:
         """An option that is `None` keeps its default."""
         if config not in ALL_CONFIGS:
             raise unknown("config", config, ALL_CONFIGS)

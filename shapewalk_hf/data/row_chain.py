@@ -23,7 +23,7 @@ class Chain:
     instructions: tuple[str, ...]
 
     @classmethod
-    def from_row(cls, row: Mapping[str, Any]) -> "Chain":
+    def from_row(cls, row: Mapping[str, Any]) -> Chain:
         """Of a chain or of a single edit, in any format. It takes the rule-based instructions."""
         single, program = "source_params" in row, get_program(str(row["category"]))
         vectors = (row["source_params"], row["target_params"]) if single else row["params"]

@@ -48,7 +48,7 @@ def coloured_picture(assembly: Assembly, colours: Colours, size: int = 320) -> I
     return render(assembly.vertices, assembly.faces, size=size, colour=face_colours(assembly, colours) / 255)
 
 
-def coloured_scene(assembly: Assembly, colours: Colours) -> "Scene":
+def coloured_scene(assembly: Assembly, colours: Colours) -> Scene:
     """A named mesh for each part."""
     paints = part_colours(assembly, colours)
     return painted_scene(
@@ -56,7 +56,7 @@ def coloured_scene(assembly: Assembly, colours: Colours) -> "Scene":
     )
 
 
-def painted_scene(pieces: Iterable[tuple[str, Surface, int]]) -> "Scene":
+def painted_scene(pieces: Iterable[tuple[str, Surface, int]]) -> Scene:
     """From named meshes, each with its colour's place in the palette."""
     from trimesh import Scene
     from trimesh.visual import TextureVisuals

@@ -28,7 +28,7 @@ class Glossaries:
     common: Mapping[str, str]
 
     @classmethod
-    def from_corpus(cls, texts: Iterable[str], rare: int = RARE) -> "Glossaries":
+    def from_corpus(cls, texts: Iterable[str], rare: int = RARE) -> Glossaries:
         """The lemmas that stand in each role more than `rare` times. A word can be in several lists.
 
         One that the built-in lists know keeps its meaning; any other means itself.
@@ -48,7 +48,7 @@ class Glossaries:
         return cls(**{name: {word: known[name].get(word, word) for word in found} for name, found in lists.items()})
 
     @classmethod
-    def load(cls, path: PathLike) -> "Glossaries":
+    def load(cls, path: PathLike) -> Glossaries:
         with reading_json(path, "glossaries") as document:
             lists = {field.name: dict(document[field.name].items()) for field in fields(cls)}
             if not all(isinstance(meaning, str) for terms in lists.values() for meaning in terms.values()):

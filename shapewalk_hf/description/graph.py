@@ -70,7 +70,7 @@ class TextGraph:
             f"{node} ({', '.join(node.attributes)})" if node.modifiers else str(node) for node in self.nodes
         )
 
-    def picture(self) -> "Image":
+    def picture(self) -> Image:
         from shapewalk_hf.description.drawing import draw_graph
 
         return draw_graph(self)

@@ -19,7 +19,7 @@ class CloudDocument(Document):
         self.vertices, self.faces, self.path, self.columns = points, None, path, columns or {}
 
     @classmethod
-    def of_table(cls, table: Floats, path: Path) -> "CloudDocument":
+    def of_table(cls, table: Floats, path: Path) -> CloudDocument:
         if table.ndim != 2 or table.shape[1] < 3:
             raise ValueError(f"it needs a row of x, y and z for each point, not the shape {table.shape}")
         check_geometry(points=len(table))

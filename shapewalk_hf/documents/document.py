@@ -75,7 +75,7 @@ class Document(ABC):
     def write(self, path: Path, revision: Revision) -> None:
         """To a path that ends in one of `suffixes`."""
 
-    def scene(self, revision: Revision) -> "Scene":
+    def scene(self, revision: Revision) -> Scene:
         """With its materials."""
         from trimesh import load_scene
 

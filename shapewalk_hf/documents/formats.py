@@ -90,7 +90,7 @@ def document_of(geometry: Any, path: Path | None = None) -> Document:
         return SceneDocument(geometry.copy() if hasattr(geometry, "graph") else Scene(geometry.copy()), path)
     try:
         clouds = [np.asarray(getattr(part, "vertices", part), dtype=np.float64) for part in parts]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         kinds = "a Shape, a path, a Trimesh, a Scene or (N, 3) points"
         raise ValueError(f"Cannot use a {type(geometry).__name__} as a shape: give {kinds}.") from None
     points = np.concatenate([np.empty((0, 3)), *(as_cloud(cloud, "the points") for cloud in clouds if cloud.size)])
@@ -123,7 +123,7 @@ def save_document(path: PathLike, document: Document, revision: Revision) -> Non
             converted.write(path, converted.unchanged)
 
 
-def _with_plain_materials(scene: "Scene", suffix: str) -> "Scene":
+def _with_plain_materials(scene: Scene, suffix: str) -> Scene:
     """trimesh would grey a texture that has no colour beside it, and lose a material's name and opacity."""
     from trimesh.visual.material import PBRMaterial, SimpleMaterial
 

@@ -72,7 +72,7 @@ class GltfData:
         found = self.document.companion(unquote(uri))
         return found.read_bytes() if found else None
 
-    def copied(self) -> "GltfData":
+    def copied(self) -> GltfData:
         other = copy.copy(self)
         other.tree, other.views = copy.deepcopy(self.tree), list(self.views)
         return other

@@ -67,7 +67,7 @@ class ObjDocument(Document):
             try:
                 words = self._words(line)
                 values += map(float, (words[0], (*words, b"0")[1]) if width == 2 else (words[0], words[1], words[2]))
-            except (ValueError, IndexError):
+            except ValueError, IndexError:
                 raise ValueError(f"line {line + 1} needs {width} numbers with decimal points") from None
         return np.array(values).reshape(-1, width)
 
@@ -102,7 +102,7 @@ class ObjDocument(Document):
             lines[line] = carried_library(self, self.lines[line], folder)
         return self.newline.join(line for line in lines if line is not None) + self.newline
 
-    def scene(self, revision: Revision) -> "Scene":
+    def scene(self, revision: Revision) -> Scene:
         """trimesh reads only plain lines rightly: no negative index, tab, comment, lone u or texture option."""
         from trimesh import load_scene
 

@@ -22,7 +22,7 @@ class Rewriting:
     Values and faces that are new follow an existing line, so each stays in its object, group and material.
     """
 
-    def __init__(self, document: "ObjDocument", revision: Revision, lines: list[bytes | None]) -> None:
+    def __init__(self, document: ObjDocument, revision: Revision, lines: list[bytes | None]) -> None:
         self.document, self.revision, self.lines = document, revision, lines
         self.corners = document.corners.copy()
         self.values = [revision.vertices[: len(document.vertices)], *document.values[1:]]

@@ -30,10 +30,10 @@ class Patch(NamedTuple):
     shares: Floats = np.empty((0, 3, 3))
     fresh: Bools = np.empty(0, bool)
 
-    def where(self, chosen: Bools) -> "Patch":
+    def where(self, chosen: Bools) -> Patch:
         return Patch(self.faces[chosen], self.donors[chosen], self.shares[chosen], self.fresh[chosen])
 
-    def joined(self, other: "Patch") -> "Patch":
+    def joined(self, other: Patch) -> Patch:
         return Patch(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
 
     def inherited(self, of_corners: NDArray[Any]) -> NDArray[Any]:

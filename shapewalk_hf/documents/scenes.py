@@ -19,7 +19,7 @@ class SceneDocument(Document):
 
     suffixes = (".ply", ".stl", ".off")
 
-    def __init__(self, scene: "Scene", path: Path | None = None) -> None:
+    def __init__(self, scene: Scene, path: Path | None = None) -> None:
         self.original, self.path, self.pieces = scene, path, dict[Any, Piece]()
         vertices, faces, vertex_count, face_count = [], [], 0, 0
         for node in scene.graph.nodes_geometry:
@@ -32,7 +32,7 @@ class SceneDocument(Document):
                 vertex_count, face_count = ends
         self.vertices, self.faces = np.concatenate(vertices), np.concatenate(faces)
 
-    def scene(self, revision: Revision) -> "Scene":
+    def scene(self, revision: Revision) -> Scene:
         assert self.faces is not None
         scene = self.original.copy()
         for node, piece in self.pieces.items():
@@ -60,7 +60,7 @@ def ply_columns(geometry: Any) -> Attributes:
     return {name: np.ravel(vertex["data"][name]) for name in vertex["properties"] if name not in ("x", "y", "z")}
 
 
-def write_flat(path: Path, scene: "Scene", **options: bool) -> None:
+def write_flat(path: Path, scene: Scene, **options: bool) -> None:
     """In a format that holds one mesh, and no materials: plain ones become the colours of its vertices."""
     from trimesh.visual import ColorVisuals
     from trimesh.visual.color import linear_to_srgb
@@ -77,7 +77,7 @@ def write_flat(path: Path, scene: "Scene", **options: bool) -> None:
         scene.to_mesh().export(file, file_type=path.suffix.lower()[1:], **options)
 
 
-def _attributes(mesh: "Trimesh") -> Attributes:
+def _attributes(mesh: Trimesh) -> Attributes:
     attributes = {POSITION: np.asarray(mesh.vertices)}
     if mesh.visual.kind == "vertex":
         attributes["colours"] = np.asarray(mesh.visual.vertex_colors)
@@ -86,7 +86,7 @@ def _attributes(mesh: "Trimesh") -> Attributes:
     return attributes
 
 
-def _revised_mesh(mesh: "Trimesh", revised: Revised) -> "Trimesh":
+def _revised_mesh(mesh: Trimesh, revised: Revised) -> Trimesh:
     from trimesh import Trimesh
     from trimesh.visual import TextureVisuals
 

@@ -39,7 +39,7 @@ class ShapeDiffusionOutput(BaseOutput):
     """`meshes` are in the frames and units of their sources. `latents` can be the source of another call."""
 
     latents: Tensor
-    meshes: "list[Trimesh] | None" = None
+    meshes: list[Trimesh] | None = None
 
 
 class ShapeDiffusionPipeline(Publishable, DiffusionPipeline):

@@ -22,7 +22,7 @@ class ShapeEditor(ABC):
     model: Any
 
     @staticmethod
-    def from_pretrained(name: PathLike, *, device: str | torch.device = "cpu", **options: Any) -> "ShapeEditor":
+    def from_pretrained(name: PathLike, *, device: str | torch.device = "cpu", **options: Any) -> ShapeEditor:
         """Open a bundled editor by name, a folder that training wrote, or a Hub id.
 
         `options` are as in transformers: `dtype`, `revision`, `token`, `cache_dir`, `local_files_only`.
@@ -30,7 +30,7 @@ class ShapeEditor(ABC):
         return ShapeEditor.from_model(load_pretrained(name, **options).to(device))
 
     @staticmethod
-    def from_model(model: Any) -> "ShapeEditor":
+    def from_model(model: Any) -> ShapeEditor:
         """The editor round a model that is already loaded."""
         if isinstance(model, Reader):
             from shapewalk_hf.editing.program import ProgramShapeEditor

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LatentResult(EditResult):
     latent: Tensor
-    editor: "LatentShapeEditor"
+    editor: LatentShapeEditor
 
     @property
     def upright(self) -> Floats:
@@ -46,7 +46,7 @@ class LatentResult(EditResult):
         return self.editor.autoencoder.surfaces_of(self.latent[None])[0].transformed(self.transform)
 
     @cached_property
-    def mesh(self) -> "Trimesh":
+    def mesh(self) -> Trimesh:
         """The decoded parts or, from an autoencoder that gives only points, a closed surface wrapped round them."""
         if self.surface.faces is None:
             return trimesh_of(*wrap_points(self.points))

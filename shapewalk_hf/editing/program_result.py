@@ -48,7 +48,7 @@ class ProgramResult(EditResult):
         return surface.vertices if surface.faces is None else surface.points(POINTS, np.random.default_rng(0))
 
     @cached_property
-    def scene(self) -> "Scene":
+    def scene(self) -> Scene:
         """With its objects and materials, as far as trimesh keeps them. For a cloud, the program's mesh."""
         from trimesh import Scene
 
@@ -57,12 +57,12 @@ class ProgramResult(EditResult):
         return self.rig.document.scene(self.rig.posed(self.shape).revision)
 
     @cached_property
-    def mesh(self) -> "Trimesh":
+    def mesh(self) -> Trimesh:
         """`scene` in one piece."""
         return self.scene.to_mesh()
 
     @property
-    def program_mesh(self) -> "Trimesh":
+    def program_mesh(self) -> Trimesh:
         """The clean program shape, in the source's frame and units."""
         return trimesh_of(transformed(self.shape.assembly.vertices, self.transform), self.shape.assembly.faces)
 
@@ -76,7 +76,7 @@ class ProgramResult(EditResult):
         """As a source for `fit`."""
         return document_of(self.points if self.surface.faces is None else self.scene)
 
-    def cleaned(self) -> "ProgramResult":
+    def cleaned(self) -> ProgramResult:
         """The same edit on the program's own mesh, in the source's frame and units."""
         document = document_of(self.program_mesh)
         return replace(self, rig=ExactRig(replace(self.fit, shape=self.shape, document=document)))

@@ -48,7 +48,7 @@ class EditResult(ABC):
     steps: tuple[Step, ...]
     transform: Floats
     shape: Shape | None = None
-    latent: "Tensor | None" = None
+    latent: Tensor | None = None
     path: Path | None = None
 
     @property
@@ -68,7 +68,7 @@ class EditResult(ABC):
 
     @property
     @abstractmethod
-    def mesh(self) -> "Trimesh": ...
+    def mesh(self) -> Trimesh: ...
 
     @abstractmethod
     def save(self, path: PathLike, overwrite_source: bool = False) -> None:

@@ -92,7 +92,7 @@ def open_editors(editors: Any, chains: Sequence[FrozenChain] = ()) -> dict[str, 
 
 def _opened(editor: Any, chains: Sequence[FrozenChain]) -> Any:
     if not is_path(editor):
-        if not hasattr(editor, "edit") and not (hasattr(editor, "move") and hasattr(editor, "autoencoder")):
+        if not hasattr(editor, "edit") and not _is_latent(editor):
             raise ValueError(f"Cannot evaluate a {type(editor).__name__}: it needs a method edit(source, instruction).")
         return editor
     if chains and Path(editor).is_dir() and not holds_model(Path(editor)):
@@ -105,7 +105,7 @@ def _opened(editor: Any, chains: Sequence[FrozenChain]) -> Any:
 
 
 def judge_for(entrants: Mapping[str, Any], chosen: Autoencoder | PathLike | None) -> Autoencoder:
-    own = (editor.autoencoder for editor in entrants.values() if hasattr(editor, "move"))
+    own = (editor.autoencoder for editor in entrants.values() if _is_latent(editor))
     found: Any = chosen or next(own, DEFAULT_AUTOENCODER)
     judge = load_autoencoder(found).to(this_process().device) if is_path(found) else found
     for name, editor in entrants.items():
@@ -114,8 +114,12 @@ def judge_for(entrants: Mapping[str, Any], chosen: Autoencoder | PathLike | None
     return judge.eval()
 
 
+def _is_latent(editor: Any) -> bool:
+    return hasattr(editor, "move") and hasattr(editor, "autoencoder")  # A path can move too.
+
+
 def _moves_in(editor: Any, judge: Autoencoder) -> bool:
-    return hasattr(editor, "move") and editor.autoencoder.fingerprint == judge.fingerprint
+    return _is_latent(editor) and editor.autoencoder.fingerprint == judge.fingerprint
 
 
 def _measure(

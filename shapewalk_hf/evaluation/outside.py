@@ -97,7 +97,7 @@ def _row_scores(
     for name, (cloud, refusals) in results.items():
         others = outside_of(cloud, parts, table.category)
         pair = [source, cloud[np.resize(np.random.default_rng(0).permutation(len(cloud)), POINTS)]]
-        framed = np.stack(list(map(transformed, pair, listener.autoencoder.config.frames(pair))))
+        framed = np.stack(list(map(transformed, pair, listener.autoencoder.config.frames(pair), strict=True)))
         latents = listener.autoencoder.latents_of(framed)
         unchanged = np.array_equal(cloud, source)
         scores[name] = {

@@ -92,13 +92,13 @@ class Results:
         """Such as `estimate("shapewalk-mlp", "final_l2", 10)`."""
         return estimate(self[name].values(score, length), self.anchors)
 
-    def comparable(self, other: "Results") -> Sequence[str]:
+    def comparable(self, other: Results) -> Sequence[str]:
         """The metrics that mean the same in both."""
         if (self.chains_hash, self.frame) != (other.chains_hash, other.frame):
             return ()
         return tuple(METRICS) if self.autoencoder_hash == other.autoencoder_hash else ("cd_real", "outside")
 
-    def difference(self, name: str, other: "Results", other_name: str, score: str) -> Estimate:
+    def difference(self, name: str, other: Results, other_name: str, score: str) -> Estimate:
         """One of our rows less one of another result's, on the chains that both have."""
         if score.partition("_")[2] not in self.comparable(other):
             raise ValueError(f"Cannot compare {score}: the two results have other chains or another autoencoder.")

@@ -63,7 +63,7 @@ class Truth:
     def predicted(self, clouds: Sequence[Floats], refusals: int = 0) -> Prediction:
         """From clouds in metres."""
         frames = self.autoencoder.config.frames([self.source, *clouds])[1:]
-        framed, rng = list(map(transformed, clouds, frames)), np.random.default_rng(0)
+        framed, rng = list(map(transformed, clouds, frames, strict=True)), np.random.default_rng(0)
         even = np.stack([cloud[np.resize(rng.permutation(len(cloud)), POINTS)] for cloud in framed])
         return Prediction(framed, self.autoencoder.latents_of(even).cpu(), refusals)
 

@@ -37,7 +37,9 @@ def single_edits(
         clouds = list(
             ChainPoints(list(map(chains.program.build, row["params"])), points, np.random.default_rng(index)).points
         )
-        latents = autoencoder.latents_of(np.stack(list(map(transformed, clouds, autoencoder.config.frames(clouds)))))
+        latents = autoencoder.latents_of(
+            np.stack(list(map(transformed, clouds, autoencoder.config.frames(clouds), strict=True)))
+        )
         found.append((index, latents.cpu().numpy(), row["params"], [texts[0] for texts in row["instructions"]]))
     return [
         SingleEdit(*pair, text, Edit.between(chains.program, *vectors))

@@ -46,7 +46,7 @@ class Fit:
     document: Document
 
     @classmethod
-    def load(cls, path: PathLike, source: Source) -> "Fit":
+    def load(cls, path: PathLike, source: Source) -> Fit:
         """A fit that was saved as `.json`, perhaps corrected since, and the source that it was made for."""
         shape, document = Shape.load(path), document_from(source)
         with reading_json(path, "fit") as stored:
@@ -59,7 +59,7 @@ class Fit:
             return loaded
 
     @classmethod
-    def scored(cls, shape: Shape, transform: Floats, true_size: bool, document: Document) -> "Fit":
+    def scored(cls, shape: Shape, transform: Floats, true_size: bool, document: Document) -> Fit:
         if problems := shape.problems():
             raise ValueError(f"A fit needs a valid {shape.category}, but {problems[0]}.")
         placed = Surface(transformed(shape.assembly.vertices, transform), shape.assembly.faces)
@@ -69,7 +69,7 @@ class Fit:
     def surface(self) -> Surface:
         return self.document.surface
 
-    def replace(self, **params: Value) -> "Fit":
+    def replace(self, **params: Value) -> Fit:
         """A corrected fit of the same source. This says what the source is like, and does not edit it."""
         return self.scored(self.shape.replace(**params), self.transform, self.true_size, self.document)
 

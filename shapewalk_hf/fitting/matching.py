@@ -42,7 +42,7 @@ class Target:
         spacing = 1.5 * math.sqrt(np.median(gaps))  # About the mean distance between neighbours.
         self.slack = SLACK * spacing * np.array([1, math.sqrt(len(self.points) / samples)])
 
-    def match(self, vertices: Floats, faces: Ints) -> "Match":
+    def match(self, vertices: Floats, faces: Ints) -> Match:
         running, count = running_areas(vertices, faces), len(self.probes)
         sparse, dense = place_points(running, self.noise[:count]), place_points(running, self.noise)
         ours, cloud = sparse.on(vertices, faces), dense.on(vertices, faces)

@@ -23,7 +23,7 @@ class Assembly:
     face_starts: Ints
 
     @classmethod
-    def of(cls, solids: Sequence[Solid]) -> "Assembly":
+    def of(cls, solids: Sequence[Solid]) -> Assembly:
         names: list[str] = []
         for solid in solids:
             names += (f"{solid.name}_right", f"{solid.name}_left") if solid.paired else (solid.name,)
@@ -47,7 +47,7 @@ class Assembly:
     def part_vertices(self, index: int) -> Floats:
         return self.vertices[self.vertex_starts[index] : self.vertex_starts[index + 1]]
 
-    def moved(self, vertices: Floats, mirrored: bool = False) -> "Assembly":
+    def moved(self, vertices: Floats, mirrored: bool = False) -> Assembly:
         """With other vertices. If they are a mirror image, the faces are turned back outwards."""
         return replace(self, vertices=vertices, faces=self.faces[:, ::-1].copy() if mirrored else self.faces)
 

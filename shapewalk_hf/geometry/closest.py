@@ -23,7 +23,7 @@ class PartIndex(NamedTuple):
     part_boxes: Floats
 
     @classmethod
-    def of(cls, assembly: Assembly) -> "PartIndex":
+    def of(cls, assembly: Assembly) -> PartIndex:
         starts, corners = assembly.face_starts, assembly.vertices[assembly.faces]
         runs = np.concatenate([np.arange(starts[part], starts[part + 1], RUN) for part in range(len(assembly.names))])
         boxes = [np.minimum.reduceat(corners.min(axis=1), runs), np.maximum.reduceat(corners.max(axis=1), runs)]

@@ -36,12 +36,12 @@ class Surface(NamedTuple):
     vertices: Floats
     faces: Ints | None = None
 
-    def transformed(self, matrix: Floats) -> "Surface":
+    def transformed(self, matrix: Floats) -> Surface:
         """Under a 4x4 matrix. If that mirrors, the faces are turned back outwards."""
         faces = self.faces[:, ::-1].copy() if self.faces is not None and np.linalg.det(matrix) < 0 else self.faces
         return Surface(transformed(self.vertices, matrix), faces)
 
-    def trimesh(self) -> "Trimesh":
+    def trimesh(self) -> Trimesh:
         assert self.faces is not None
         return trimesh_of(self.vertices, self.faces)
 
@@ -79,7 +79,7 @@ def checked_mesh(vertices: Floats, faces: Ints, name: str) -> Surface:
     return Surface(vertices, faces)
 
 
-def trimesh_of(vertices: Floats, faces: Ints) -> "Trimesh":
+def trimesh_of(vertices: Floats, faces: Ints) -> Trimesh:
     from trimesh import Trimesh
 
     return Trimesh(np.array(vertices), np.array(faces), process=False)

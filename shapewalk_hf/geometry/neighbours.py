@@ -23,7 +23,7 @@ class PointTree:
         self.count = len(points)
         self.order, self.leaves, self.boxes = _build(np.ascontiguousarray(points, dtype=np.float32))
 
-    def nearest_in(self, other: "PointTree") -> tuple[Floats, Ints]:
+    def nearest_in(self, other: PointTree) -> tuple[Floats, Ints]:
         """For each of our points, the squared distance to the nearest of theirs, and its index."""
         return _search(self.count, self.order, self.leaves, other.order, other.leaves, other.boxes)
 

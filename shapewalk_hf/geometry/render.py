@@ -30,7 +30,7 @@ class Camera:
     floor: float
 
     @classmethod
-    def framing(cls, *clouds: Floats, azimuth: float = 35, elevation: float = 20) -> "Camera":
+    def framing(cls, *clouds: Floats, azimuth: float = 35, elevation: float = 20) -> Camera:
         """The closest view, from angles in degrees, that holds all of these (N, 3) points."""
         rotation = Rotation.from_euler("yx", [-azimuth, elevation], degrees=True).as_matrix()
         points = np.concatenate(clouds)

@@ -40,7 +40,7 @@ class Joins(NamedTuple):
     corners: Ints
 
     @classmethod
-    def of(cls, faces: Ints) -> "Joins":
+    def of(cls, faces: Ints) -> Joins:
         keys = edge_keys(faces).ravel()
         order = np.argsort(keys, kind="stable")
         same = np.flatnonzero(np.diff(keys[order]) == 0)

@@ -50,7 +50,7 @@ class Edit:
     singles: tuple[str, ...] = ()
 
     @classmethod
-    def between(cls, program: Program, before: Floats, after: Floats) -> "Edit":
+    def between(cls, program: Program, before: Floats, after: Floats) -> Edit:
         changed = np.flatnonzero(before != after).tolist()
         lasting = program.existing(before) & program.existing(after)
         changes = (Change(program.parameters[i], float(before[i]), float(after[i])) for i in changed if lasting[i])

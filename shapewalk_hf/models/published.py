@@ -5,7 +5,6 @@ import pickle
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 from safetensors import SafetensorError
@@ -13,8 +12,6 @@ from torch import Tensor, nn
 
 from shapewalk_hf.errors import one_line
 from shapewalk_hf.storage import PathLike
-
-Network = TypeVar("Network", bound=nn.Module)
 
 
 def read_weights(path: PathLike) -> dict[str, Tensor]:
@@ -39,7 +36,7 @@ def renamed(weights: Mapping[str, Tensor], names: Mapping[str, str]) -> dict[str
     return dict(weights)
 
 
-def filled(model: Network, weights: dict[str, Tensor], path: PathLike) -> Network:
+def filled[Network: nn.Module](model: Network, weights: dict[str, Tensor], path: PathLike) -> Network:
     """With every weight, or an error."""
     try:
         model.load_state_dict(weights)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from safetensors import SafetensorError
 from wrapt import FunctionWrapper
@@ -16,8 +16,6 @@ from shapewalk_hf.storage import BUNDLED, FORMAT_VERSION, PathLike, bundled_name
 CONFIG, PIPELINE_INDEX = "config.json", "model_index.json"
 MODEL_FILES = ("*.json", "*.safetensors", "README.md", "text_encoder/*")
 WHOLE = {"output_loading_info": True, "use_safetensors": True, "ignore_mismatched_sizes": False}
-
-Model = TypeVar("Model")
 
 
 def locate(name: PathLike, options: dict[str, Any] | None = None) -> Path:
@@ -69,7 +67,7 @@ def model_type(folder: Path) -> str:
         return str(config.get("model_type") or config.get("_class_name"))
 
 
-def load_whole(folder: Path, kind: str, weights: str, load: Callable[[], tuple[Model, dict[str, Any]]]) -> Model:
+def load_whole[Model](folder: Path, kind: str, weights: str, load: Callable[[], tuple[Model, dict[str, Any]]]) -> Model:
     """`load` gives a model and the library's report. Anything missing, left over or not finite is an error."""
     if (found := model_type(folder)) != kind:
         raise ValueError(f"Cannot load {folder / CONFIG}: it is of a {found}, not a {kind}.")

@@ -140,7 +140,7 @@ class Switch(Parameter):
     off: str
 
     @classmethod
-    def of(cls, name: str, default: bool, thing: str) -> "Switch":
+    def of(cls, name: str, default: bool, thing: str) -> Switch:
         """A switch that adds or removes a thing: "a cushion" or "casters"."""
         bare = thing.removeprefix("a ").removeprefix("an ")
         return cls(name, default, f"add {thing}|give it {thing}|put {thing} on it", removals(f"the {bare}"))

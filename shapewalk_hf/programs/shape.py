@@ -33,27 +33,27 @@ class Shape:
         self._program, self._vector = program, program.checked(vector)
 
     @classmethod
-    def default(cls, category: str) -> "Shape":
+    def default(cls, category: str) -> Shape:
         program = get_program(category)
         return cls(program, program.defaults)
 
     @classmethod
-    def random(cls, category: str, seed: int | None = None) -> "Shape":
+    def random(cls, category: str, seed: int | None = None) -> Shape:
         """A valid shape in one of the category's styles."""
         program = get_program(category)
         return cls(program, random_vector(program, np.random.default_rng(seed)))
 
     @classmethod
-    def from_vector(cls, category: str, vector: ArrayLike) -> "Shape":
+    def from_vector(cls, category: str, vector: ArrayLike) -> Shape:
         return cls(get_program(category), np.asarray(vector, dtype=np.float64))
 
     @classmethod
-    def from_params(cls, category: str, params: Mapping[str, Value]) -> "Shape":
+    def from_params(cls, category: str, params: Mapping[str, Value]) -> Shape:
         """The default shape with these parameters replaced."""
         return cls.default(category).replace(**params)
 
     @classmethod
-    def load(cls, path: PathLike) -> "Shape":
+    def load(cls, path: PathLike) -> Shape:
         """Open a `.json` file written by `Shape.save` or by a fit."""
         with reading_json(path, "shape", "fit") as document:
             return cls.from_params(document["category"], document["params"])
@@ -89,7 +89,7 @@ class Shape:
     def to_vector(self) -> Floats:
         return self._vector.copy()
 
-    def replace(self, **params: Value) -> "Shape":
+    def replace(self, **params: Value) -> Shape:
         """A shape with some parameters changed. Setting one that does not exist on it is an error."""
         program = self._program
         vector = program.with_values(self._vector, params)
@@ -103,11 +103,11 @@ class Shape:
                 )
         return Shape(program, vector)
 
-    def parts(self) -> dict[str, "Trimesh"]:
+    def parts(self) -> dict[str, Trimesh]:
         """A closed mesh for each part, named `label/piece`."""
         return {name: trimesh_of(*self.assembly.part(index)) for index, name in enumerate(self.assembly.names)}
 
-    def mesh(self, union: bool = False) -> "Trimesh":
+    def mesh(self, union: bool = False) -> Trimesh:
         """All parts in one mesh: overlapping, or with `union` fused into one watertight solid."""
         if union:
             from trimesh import boolean

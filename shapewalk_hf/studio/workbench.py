@@ -44,11 +44,11 @@ class Workbench:
     scratch: tempfile.TemporaryDirectory[str] = field(default_factory=tempfile.TemporaryDirectory)
 
     @classmethod
-    def of(cls, source: Source, name: str) -> "Workbench":
+    def of(cls, source: Source, name: str) -> Workbench:
         return cls(name)._opened(source)
 
     @classmethod
-    def of_description(cls, description: str) -> "Workbench":
+    def of_description(cls, description: str) -> Workbench:
         creation = create(description)
         bench = cls.of(creation, creation.shape.category)
         bench.opening = f"Made: {creation.graph.summary()}." + f" Not used: {', '.join(creation.unused)}." * bool(
@@ -57,7 +57,7 @@ class Workbench:
         return bench
 
     @classmethod
-    def of_upload(cls, paths: Sequence[Path], units: str | None = None) -> "Workbench":
+    def of_upload(cls, paths: Sequence[Path], units: str | None = None) -> Workbench:
         """One mesh, cloud or shape file, with any materials, textures and buffers that it refers to."""
         shapes = [path for path in paths if path.suffix.lower() in (*READ_SUFFIXES, ".json")]
         if len(shapes) != 1:
@@ -119,7 +119,7 @@ class Workbench:
             return shutil.make_archive(str(self._new_folder() / path.stem), "zip", path.parent)
         return str(path)
 
-    def _opened(self, source: Source, units: str | None = None) -> "Workbench":
+    def _opened(self, source: Source, units: str | None = None) -> Workbench:
         start = cast(ProgramResult, editor_named(PROGRAM_EDITOR).edit(source, [], units=units))
         self.results = [start]
         self.opening = f"{self.name}: a {start.shape.category}, fitted with a score of {start.fit.score:.2f}."

@@ -35,12 +35,12 @@ class Anchored(NamedTuple):
     anchors: Floats
 
     @classmethod
-    def afresh(cls, shape: Assembly, config: VecSetConfig, rng: np.random.Generator) -> "Anchored":
+    def afresh(cls, shape: Assembly, config: VecSetConfig, rng: np.random.Generator) -> Anchored:
         places = sample_surface(shape.vertices, shape.faces, config.input_points, rng)
         points = places.on(shape.vertices, shape.faces)
         return cls(shape, places, points, anchors_of(points, config))
 
-    def edited(self, after: Assembly, config: VecSetConfig, rng: np.random.Generator) -> "Anchored":
+    def edited(self, after: Assembly, config: VecSetConfig, rng: np.random.Generator) -> Anchored:
         """Each token moves with the surface that it stands for. A new part takes over the nearest that have none."""
         places, lasts = carried(self.places, self.shape, after)
         if lasts.sum() < FOLLOWED:

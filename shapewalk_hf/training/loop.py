@@ -3,6 +3,7 @@
 import json
 import math
 import shutil
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ from shapewalk_hf.models.stored import saving
 from shapewalk_hf.training.optimising import Schedule, WeightAverage, optimizers_for
 
 Batch = dict[str, Tensor]
+# Forked workers share the gigabytes of chains and latents. Any others are each sent a copy.
+WORKER_START = "fork" if sys.platform == "linux" else None
 
 
 class Examples(Protocol):
@@ -75,7 +78,15 @@ def _shuffle(count: int, seed: int, epoch: int) -> Ints:
 
 def in_order(items: Dataset[Any], numbers: Sequence[int], workers: int, pinned: bool = False) -> DataLoader[Any]:
     """With a generator of its own, the loader leaves alone the one that weights and dropout use."""
-    return DataLoader(items, None, sampler=numbers, num_workers=workers, pin_memory=pinned, generator=torch.Generator())
+    return DataLoader(
+        items,
+        None,
+        sampler=numbers,
+        num_workers=workers,
+        pin_memory=pinned,
+        generator=torch.Generator(),
+        multiprocessing_context=WORKER_START if workers else None,
+    )
 
 
 def train(

@@ -21,7 +21,7 @@ class Rim(NamedTuple):
     middle: Floats
     normal: Floats
 
-    def encircles(self, other: "Rim") -> bool:
+    def encircles(self, other: Rim) -> bool:
         """Then they are the outside and the inside of a hollow wall."""
         area, theirs = np.linalg.norm(self.normal), np.linalg.norm(other.normal)
         near = np.linalg.norm(self.middle - other.middle) < CONCENTRIC * np.sqrt(area / np.pi)

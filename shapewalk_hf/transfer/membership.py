@@ -29,7 +29,7 @@ class Membership(NamedTuple):
     shares: Floats
 
     @classmethod
-    def of(cls, index: PartIndex, vertices: Floats, faces: Ints) -> "Membership":
+    def of(cls, index: PartIndex, vertices: Floats, faces: Ints) -> Membership:
         size = diagonal(index.vertices)
         nearest = nearest_parts(index, vertices, CANDIDATES, SLACK * size)
         return cls(faces, nearest, _shares(index, vertices, faces, nearest, size))
