@@ -73,6 +73,11 @@ def test_an_interrupted_run_resumes_to_the_same_weights(changes, tmp_path):
     assert [path.name for path in (tmp_path / "cut").iterdir()] == ["checkpoint-60"]
 
 
+def test_workers_change_nothing(tmp_path):
+    (alone, _), (helped, _) = (trained(tmp_path / str(workers), workers=workers) for workers in (0, 2))
+    assert all(torch.equal(value, helped.state_dict()[name]) for name, value in alone.state_dict().items())
+
+
 def test_accumulation_changes_nothing_and_the_average_is_what_is_kept(tmp_path):
     def weight(**changes):
         model = Regressor()

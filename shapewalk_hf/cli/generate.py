@@ -9,7 +9,7 @@ from shapewalk_hf.cli.shared import Anchors, Seed, progress_bar
 if TYPE_CHECKING:
     from shapewalk_hf.data.export import Export
 
-Writer = Callable[["Export", int | None], dict[str, int] | None]
+type Writer = Callable[[Export, int | None], dict[str, int] | None]
 """Carries out an export with so many processes, and gives the rows in each split if it was the one to finish."""
 
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from trimesh import Trimesh
 
 OUTPUT_TYPES = ("mesh", "latent")
-StepCallback = Callable[["ShapeDiffusionPipeline", int, Tensor, dict[str, Tensor]], dict[str, Tensor] | None]
+type StepCallback = Callable[[ShapeDiffusionPipeline, int, Tensor, dict[str, Tensor]], dict[str, Tensor] | None]
 Generators = torch.Generator | list[torch.Generator] | None
 
 

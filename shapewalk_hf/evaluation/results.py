@@ -24,7 +24,7 @@ def chain_scores(errors: dict[str, Floats]) -> dict[str, list[float | None]]:
     for metric, values in errors.items():
         prefixes = [values[:length] for length in LENGTHS]
         known = [prefix[np.isfinite(prefix)] for prefix in prefixes]
-        scores[f"average_{metric}"] = [_rounded(found.mean()) if len(found) else None for found in known]
+        scores[f"average_{metric}"] = [_rounded(float(found.mean())) if len(found) else None for found in known]
         if metric != "outside":  # It belongs to one edit, and does not add up along a chain.
             scores[f"final_{metric}"] = [_rounded(prefix[-1]) for prefix in prefixes]
     return scores

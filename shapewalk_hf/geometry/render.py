@@ -36,7 +36,7 @@ class Camera:
         points = np.concatenate(clouds)
         seen = points @ rotation.T
         low, high = seen.min(axis=0), seen.max(axis=0)
-        return cls(rotation, (low + high) / 2, 1.12 * max(high[:2] - low[:2]), points[:, 1].min())
+        return cls(rotation, (low + high) / 2, 1.12 * max(high[:2] - low[:2]), float(points[:, 1].min()))
 
     def project(self, points: Floats, pixels: int) -> Floats:
         """Column, row and nearness to the camera, all in pixels."""

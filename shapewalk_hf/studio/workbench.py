@@ -98,9 +98,8 @@ class Workbench:
         result, first = self.results[index], self.results[0]
         surface = result.surface
         if surface.faces is None:
-            scene = Scene(
-                trimesh_of(*beads(surface.vertices[:MOST_BEADS], 0.005 * np.ptp(surface.vertices, axis=0).max()))
-            )
+            radius = 0.005 * float(np.ptp(surface.vertices, axis=0).max())
+            scene = Scene(trimesh_of(*beads(surface.vertices[:MOST_BEADS], radius)))
         else:
             scene = result.scene.copy() if isinstance(result, ProgramResult) else Scene(result.mesh.copy())
         upright = np.linalg.inv(first.upright)

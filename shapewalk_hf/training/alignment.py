@@ -106,7 +106,7 @@ def _taken_over(anchors: Floats, free: Bools, new_points: Floats, reach: float) 
     if not needed:
         return anchors
     gaps = _gaps(anchors[free], bare)
-    count = np.clip((gaps < WITHIN_CALL).sum(), needed, MOST_TAKEN * needed)
+    count = int(np.clip((gaps < WITHIN_CALL).sum(), needed, MOST_TAKEN * needed))
     taken = np.flatnonzero(free)[gaps.argsort()[:count]]
     wanted = bare[np.resize(farthest_points(bare, PLACES_EACH * count, close_enough=0), PLACES_EACH * count)]
     _, places = linear_sum_assignment(cdist(anchors[taken].repeat(PLACES_EACH, axis=0), wanted, "sqeuclidean"))

@@ -35,6 +35,7 @@ class Binding:
         self.floor = self.vertices[:, 1].min()
         self.faces = np.repeat(self.numbers[:, None], 3, axis=1) if faces is None else self.numbers[faces]
         self.objects: Ints
+        self.areas: Floats
         if faces is None:
             self.areas, self.objects = np.ones(len(vertices)), np.zeros(len(vertices), np.int64)
         else:
