@@ -22,7 +22,7 @@ from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.models.chamfer import nearest_squared
 
 Call = Callable[..., object]
-CASES = 25
+CASES = 100
 
 
 def compare(title: str, count: int, cases: Sequence[tuple[Any, ...]], ours: Call, peers: Mapping[str, Call]) -> None:

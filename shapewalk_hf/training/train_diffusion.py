@@ -37,20 +37,6 @@ PRESETS = {
         Schedule(steps=16_000, batch_size=32, learning_rate=2e-3, clip=1.0, validation_size=256, ema=0.998, muon=True),
         {"realistic": DEFAULT_CHAINS, "random": DEFAULT_CHAINS // 2},
     ),
-    "base": Preset(
-        COMPACT | {"width": 192, "depth": 8, "heads": 6},
-        Schedule(
-            steps=20_000,
-            batch_size=256,
-            learning_rate=2e-3,
-            weight_decay=0.05,
-            clip=1.0,
-            checks=10,
-            ema=0.998,
-            muon=True,
-        ),
-        {"realistic": DEFAULT_CHAINS, "random": DEFAULT_CHAINS},
-    ),
     # As many steps as the paper's 200 epochs over its 316,236 edits.
     "paper": Preset(
         {},
@@ -58,11 +44,10 @@ PRESETS = {
         {"realistic": DEFAULT_CHAINS},
     ),
 }
-STRETCHES = {"tiny": 40, "compact": 60_000, "base": 200_000, "paper": None}
+STRETCHES = {"tiny": 40, "compact": 60_000, "paper": None}
 SAMPLING: dict[str, dict[str, Any]] = {
     "tiny": {"num_inference_steps": 4},
     "compact": {"num_inference_steps": 12, "temperature": 0.6, "guidance_scale": 1.5},
-    "base": {"num_inference_steps": 12, "temperature": 0.6, "guidance_scale": 1.5},
     "paper": {"num_inference_steps": 32},
 }
 # A change shows through much noise, because many tokens share it. The instruction is learned at levels above that.

@@ -36,11 +36,6 @@ PRESETS = {
         Schedule(steps=13_000, batch_size=8, learning_rate=2.5e-3, clip=1.0, validation_size=256, checks=10, muon=True),
         {"realistic": DEFAULT_CHAINS, "random": DEFAULT_CHAINS // 2},
     ),
-    "base": Preset(
-        COMPACT | {"width": 128, "depth": 4, "heads": 4},
-        Schedule(steps=10_000, batch_size=64, learning_rate=2.5e-3, clip=1.0, validation_size=512, checks=5, muon=True),
-        {"realistic": DEFAULT_CHAINS, "random": DEFAULT_CHAINS},
-    ),
     "paper": Preset(
         dict(CENTRED_FRAME),
         Schedule(steps=200_000, batch_size=512, learning_rate=2e-4, warmup=5 / 200, checks=200),
