@@ -19,7 +19,7 @@ from shapewalk_hf.evaluation.processes import this_process
 from shapewalk_hf.evaluation.scoring import POINTS
 from shapewalk_hf.evaluation.statistics import Estimate, estimate
 from shapewalk_hf.evaluation.tables import EditTable, TableRow
-from shapewalk_hf.geometry.arrays import Floats, transformed
+from shapewalk_hf.geometry.arrays import Floats
 from shapewalk_hf.geometry.neighbours import chamfer_distance
 from shapewalk_hf.models.framing import radius
 from shapewalk_hf.storage import PathLike
@@ -97,8 +97,7 @@ def _row_scores(
     for name, (cloud, refusals) in results.items():
         others = outside_of(cloud, parts, table.category)
         pair = [source, cloud[np.resize(np.random.default_rng(0).permutation(len(cloud)), POINTS)]]
-        framed = np.stack(list(map(transformed, pair, listener.autoencoder.config.frames(pair), strict=True)))
-        latents = listener.autoencoder.latents_of(framed)
+        latents = listener.autoencoder.chain_latents(pair)
         unchanged = np.array_equal(cloud, source)
         scores[name] = {
             "gd": scale * chamfer_distance(source, cloud),

@@ -14,7 +14,6 @@ from shapewalk_hf.data.sampled_columns import ChainPoints
 from shapewalk_hf.data.splits import CHAIN_SPLITS
 from shapewalk_hf.evaluation.processes import this_process
 from shapewalk_hf.evaluation.scoring import POINTS
-from shapewalk_hf.geometry.arrays import transformed
 from shapewalk_hf.language.edits import Edit
 from shapewalk_hf.models.autoencoder import Autoencoder
 
@@ -37,9 +36,7 @@ def single_edits(
         clouds = list(
             ChainPoints(list(map(chains.program.build, row["params"])), points, np.random.default_rng(index)).points
         )
-        latents = autoencoder.latents_of(
-            np.stack(list(map(transformed, clouds, autoencoder.config.frames(clouds), strict=True)))
-        )
+        latents = autoencoder.chain_latents(clouds)
         found.append((index, latents.cpu().numpy(), row["params"], [texts[0] for texts in row["instructions"]]))
     return [
         SingleEdit(*pair, text, Edit.between(chains.program, *vectors))

@@ -11,7 +11,7 @@ from transformers import PreTrainedConfig
 from transformers.utils import ModelOutput
 
 from shapewalk_hf.caching import fingerprint
-from shapewalk_hf.geometry.arrays import Floats, floor_centre
+from shapewalk_hf.geometry.arrays import Floats, floor_centre, transformed
 from shapewalk_hf.geometry.assembly import Assembly
 from shapewalk_hf.geometry.files import Surface
 from shapewalk_hf.models.base import ShapeWalkModel
@@ -88,6 +88,10 @@ class Autoencoder(ShapeWalkModel):
         chosen = np.arange(max(clouds.shape[1] // size, 1) * size) % clouds.shape[1]
         shares = torch.from_numpy(clouds[:, chosen]).to(self.device, self.dtype).reshape(-1, size, 3)
         return self.encode(shares).float().unflatten(0, (len(clouds), -1)).mean(dim=1)
+
+    def chain_latents(self, clouds: Sequence[Floats]) -> Tensor:
+        """`latents_of` the upright clouds of one chain, once they are framed."""
+        return self.latents_of(np.stack(list(map(transformed, clouds, self.config.frames(clouds), strict=True))))
 
     @torch.no_grad()
     def clouds_of(self, latents: Tensor) -> Floats:

@@ -90,9 +90,7 @@ def table_latents(accelerator: Accelerator, table: EditTable, autoencoder: Autoe
         latents = []
         for source, target in shards[shard]:
             clouds = [table.cloud(path or source, source, config.input_points) for path in (source, target)]
-            latents.append(
-                autoencoder.latents_of(np.stack(list(map(transformed, clouds, config.frames(clouds), strict=True))))
-            )
+            latents.append(autoencoder.chain_latents(clouds))
         return torch.cat(latents)
 
     contents = {path: fingerprint(path.read_bytes()) for path in {path for pair in pairs for path in pair} if path}
