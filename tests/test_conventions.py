@@ -1,3 +1,4 @@
+import inspect
 import io
 import json
 import shutil
@@ -11,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch.utils.data import DataLoader
 from transformers import AutoConfig, AutoModel, pipeline
 
+import shapewalk_hf
 from shapewalk_hf import Chain, Shape, ShapeEditor, chamfer_distance, collate, fit
 from shapewalk_hf.storage import BUNDLED
 
@@ -132,3 +134,12 @@ def test_the_input_is_kept_through_a_change_of_editor(name, editor, latent_edito
     for result in (first, first.cleaned(), latent_editor.edit(first, [])):
         with pytest.raises(ValueError, match="that is the input"):
             result.save(path)
+
+
+@pytest.mark.parametrize("name", shapewalk_hf.__all__)
+def test_public_signatures_can_be_inspected(name):
+    """A name that only type checkers import raises here, unless its module has `from __future__ import annotations`."""
+    public = getattr(shapewalk_hf, name)
+    for member in [public, *(vars(public).values() if inspect.isclass(public) else ())]:
+        if inspect.isroutine(member) and inspect.isfunction(function := getattr(member, "__func__", member)):
+            assert list(inspect.signature(function).parameters)

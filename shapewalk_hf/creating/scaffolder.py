@@ -1,5 +1,7 @@
 """`ShapeScaffolder`: a description's graph grown into parts by the network."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

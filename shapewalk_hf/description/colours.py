@@ -1,5 +1,7 @@
 """The colours that a description can name, and which parts each name of a part paints."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 

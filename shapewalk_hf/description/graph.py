@@ -1,5 +1,7 @@
 """ShapeScaffolder's shape-oriented text graph: a node for each thing named, with attributes and relations."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -1,5 +1,7 @@
 """What every kind of document has in common."""
 
+from __future__ import annotations
+
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

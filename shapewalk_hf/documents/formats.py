@@ -1,5 +1,7 @@
 """Opening a file or an object as a document, and saving a document in any format."""
 
+from __future__ import annotations
+
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -1,5 +1,7 @@
 """Wavefront OBJ. Every line that an edit does not concern is written back as it was read."""
 
+from __future__ import annotations
+
 import codecs
 import re
 from collections import defaultdict

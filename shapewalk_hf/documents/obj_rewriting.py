@@ -1,5 +1,7 @@
 """Changes the lines of an OBJ file that a revision concerns."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from typing import TYPE_CHECKING
 

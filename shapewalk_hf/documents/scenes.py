@@ -1,5 +1,7 @@
 """Meshes in memory, and the formats that trimesh reads for us."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -10,6 +10,7 @@ from diffusers import DiffusionPipeline
 from diffusers.utils import BaseOutput
 from diffusers.utils.torch_utils import randn_tensor
 from torch import Tensor
+from trimesh import Trimesh
 
 from shapewalk_hf.editing.encoding import encoded
 from shapewalk_hf.errors import check_whole, unknown
@@ -25,9 +26,6 @@ from shapewalk_hf.models.stored import PIPELINE_INDEX, locate, model_type, namin
 from shapewalk_hf.models.text import padded, shared_encoder
 from shapewalk_hf.programs.registry import get_program
 from shapewalk_hf.storage import PathLike
-
-if TYPE_CHECKING:
-    from trimesh import Trimesh
 
 OUTPUT_TYPES = ("mesh", "latent")
 type StepCallback = Callable[[ShapeDiffusionPipeline, int, Tensor, dict[str, Tensor]], dict[str, Tensor] | None]

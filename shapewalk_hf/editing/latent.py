@@ -1,5 +1,7 @@
 """The paper's way: encode once, move the latent for each instruction, decode."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """A source, tied to its fit, with some of the fit's parameters changed."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path

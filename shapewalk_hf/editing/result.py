@@ -1,5 +1,7 @@
 """What an editor gives back."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path

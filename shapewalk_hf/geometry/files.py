@@ -1,5 +1,7 @@
 """Bare meshes and point clouds, checked and written. Imports trimesh only when needed: it is slow to load."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple

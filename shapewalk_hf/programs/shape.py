@@ -1,5 +1,7 @@
 """An immutable shape: a category and its parameters."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
