@@ -131,9 +131,10 @@ def _gap(boxes: Floats, node: int, x: Any, y: Any, z: Any) -> Any:
 
 
 @kernel
-def _ranked(squared: Any, place: int) -> Any:
-    """Both as one integer that sorts by distance: the least of integers vectorises, and that of floats does not."""
-    return np.int64(np.float32(squared).view(np.int32)) << 32 | place
+def _rank(leaves: Floats, leaf: int, slot: int, x: Any, y: Any, z: Any) -> Any:
+    """The bits of a squared distance, which sort as it does: the least of integers vectorises, unlike floats'."""
+    dx, dy, dz = x - leaves[leaf, 0, slot], y - leaves[leaf, 1, slot], z - leaves[leaf, 2, slot]
+    return np.float32(dx * dx + dy * dy + dz * dz).view(np.int32)
 
 
 @kernel
@@ -144,6 +145,7 @@ def _search(
     width = queries.shape[2]  # Not the constant: a loop of known length is unrolled, not vectorised.
     best, found = np.empty(width, np.float32), np.zeros(width, np.int32)
     xs, ys, zs = np.empty(width, np.float32), np.empty(width, np.float32), np.empty(width, np.float32)
+    ranks = best.view(np.int32)
     stack = np.empty((64, 3), np.int64)
     for packet in range(len(queries)):
         for q in range(width):
@@ -164,15 +166,11 @@ def _search(
                 while hopeful:
                     query = trailing_zeros(hopeful)
                     hopeful &= hopeful - np.uint64(1)
-                    qx, qy, qz, least = xs[query], ys[query], zs[query], _ranked(best[query], found[query])
+                    qx, qy, qz, least = xs[query], ys[query], zs[query], np.int32(2**31 - 1)
                     for slot in range(width):
-                        dx, dy, dz = (
-                            qx - leaves[first, 0, slot],
-                            qy - leaves[first, 1, slot],
-                            qz - leaves[first, 2, slot],
-                        )
-                        least = min(least, _ranked(dx * dx + dy * dy + dz * dz, first * width + slot))
-                    best[query], found[query] = np.int32(least >> 32).view(np.float32), np.int32(least)
+                        least = min(least, _rank(leaves, first, slot, qx, qy, qz))
+                    if least < ranks[query] or (least == ranks[query] and first < found[query]):
+                        ranks[query], found[query] = least, first
                 continue
             middle = (first + last) // 2
             flip = int(_gap(boxes, 2 * node, x, y, z) < _gap(boxes, 2 * node + 1, x, y, z))  # Nearer child on top.
@@ -180,7 +178,10 @@ def _search(
             stack[low, 0], stack[low, 1], stack[low, 2] = 2 * node, first, middle
             stack[high, 0], stack[high, 1], stack[high, 2] = 2 * node + 1, middle, last
             depth += 2
-        for q in range(width):
+        for q in range(width):  # So far only the leaf is known.
+            leaf, qx, qy, qz, rank, nearest = found[q], xs[q], ys[q], zs[q], ranks[q], np.int32(width - 1)
+            for slot in range(width):
+                nearest = min(nearest, np.int32(slot if _rank(leaves, leaf, slot, qx, qy, qz) == rank else width))
             distances[query_order[packet * width + q]] = best[q]
-            indices[query_order[packet * width + q]] = order[found[q]]
+            indices[query_order[packet * width + q]] = order[leaf * width + nearest]
     return distances, indices
